@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "ocellus/color/palette.hpp"
+#include "ocellus/core/executor.hpp"
+#include "ocellus/vision/view.hpp"
+
+namespace ocellus {
+
+/// A user's correction: this pixel is of this class, or of none for `kUnknown`.
+struct Hint {
+  int frame = 0;  ///< Counted from 0, in the order that the frames are added.
+  int x = 0;
+  int y = 0;
+  Label label = kUnknown;
+};
+
+struct CalibrationOptions {
+  /// Recognised from the frames when left out.
+  std::optional<View> view;
+  ColorMethod color_method = ColorMethod::kAuto;
+  std::vector<Hint> hints;
+  std::uint64_t seed = 0;
+  Executor* executor = &serial_executor();
+};
+
+}  // namespace ocellus

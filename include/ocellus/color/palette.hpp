@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "ocellus/color/color_table.hpp"
+
+namespace ocellus {
+
+enum class ColorModelKind { kGaussian, kHistogram };
+
+/// `gaussian` or `histogram`.
+[[nodiscard]] constexpr std::string_view name_of(ColorModelKind kind) {
+  return kind == ColorModelKind::kGaussian ? "gaussian" : "histogram";
+}
+
+/// What is known of one class's colour.
+struct LearnedColor {
+  Label label = kUnknown;
+  ColorModelKind model = ColorModelKind::kGaussian;
+  Rgb typical;               ///< For showing to people.
+  std::vector<Rgb> samples;  ///< Enough to fit the model again, or an export.
+  friend bool operator==(const LearnedColor&, const LearnedColor&) = default;
+};
+
+/// The colours of a field under one light.
+struct Palette {
+  std::vector<LearnedColor> colors;  ///< Only those that were seen, in the order of their labels.
+  std::vector<Rgb> background;       ///< Samples of everything else in view.
+  ColorTable table;
+  friend bool operator==(const Palette&, const Palette&) = default;
+};
+
+/// How colours are modelled.
+enum class ColorMethod {
+  kAuto,      ///< Shading-aware models, with the kind chosen for each colour by the bootstrap test.
+  kGaussian,  ///< The same, all Gaussian.
+  kHistogram,  ///< The same, all histograms.
+  kPublished,  ///< Sridharan and Stone's: independent YCbCr channels, or a plain histogram.
+};
+
+}  // namespace ocellus

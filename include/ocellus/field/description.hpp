@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "ocellus/core/result.hpp"
+#include "ocellus/field/field.hpp"
+
+namespace ocellus {
+
+/// Reads a field's YAML description. A mistake is reported with `file_name`, its line and its key.
+[[nodiscard]] Result<Field> parse_field(std::string_view yaml, std::string_view file_name);
+
+/// YAML that `parse_field` reads back as the same field.
+[[nodiscard]] std::string to_yaml(const Field& field);
+
+/// `rcj-2026`, `msl` and so on.
+[[nodiscard]] std::span<const std::string_view> preset_names();
+
+/// A league's field. The problem with an unknown name lists the known ones.
+[[nodiscard]] Result<Field> preset_field(std::string_view name);
+
+}  // namespace ocellus

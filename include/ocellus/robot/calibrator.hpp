@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ocellus/calibrate/options.hpp"
+#include "ocellus/core/image.hpp"
+#include "ocellus/core/result.hpp"
+#include "ocellus/robot/profile.hpp"
+
+namespace ocellus {
+
+struct Calibration {
+  Profile profile;
+  std::vector<Label> learned;     ///< Classes learned from these frames.
+  std::vector<Label> unseen;      ///< The others.
+  std::vector<Problem> problems;  ///< Each says what to do about it.
+  std::vector<int> frames_used;   ///< Counted from 0, in the order that they were added.
+};
+
+/// Learns a profile from frames, with no labels. Memory stays bounded however many are added: it
+/// keeps small copies of an evenly spread few dozen.
+///
+///     Calibrator calibrator(field, {});
+///     for (const auto& frame : frames) calibrator.add(view_of(frame), "name");
+///     const Result<Calibration> calibration = calibrator.finish();
+class Calibrator {
+ public:
+  Calibrator(Field field, CalibrationOptions options);
+  Calibrator(Calibrator&&) noexcept;
+  Calibrator& operator=(Calibrator&&) noexcept;
+  ~Calibrator();
+
+  /// Refuses, by `name`, a frame that is grey or whose size is not the first one's.
+  Result<> add(const ImageView& frame, std::string name);
+
+  /// Classes that these frames do not show keep the colours that they have in `previous`.
+  [[nodiscard]] Result<Calibration> finish(const Profile* previous = nullptr) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ocellus

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace ocellus {
+
+/// How the camera looks at the field.
+enum class View { kMirror, kForward, kOverhead };
+
+[[nodiscard]] constexpr std::string_view name_of(View view) {
+  if (view == View::kMirror) return "mirror";
+  return view == View::kForward ? "forward" : "overhead";
+}
+
+[[nodiscard]] constexpr std::optional<View> parse_view(std::string_view name) {
+  for (const View view : {View::kMirror, View::kForward, View::kOverhead}) {
+    if (name == name_of(view)) return view;
+  }
+  return std::nullopt;
+}
+
+}  // namespace ocellus

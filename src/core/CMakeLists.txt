@@ -1,0 +1,6 @@
+find_package(tl-expected REQUIRED GLOBAL)
+find_package(fmt REQUIRED GLOBAL)
+
+ocellus_module(core
+  SOURCES executor.cpp
+  PUBLIC tl::expected fmt::fmt)
