@@ -21,6 +21,7 @@ struct LearnedColor {
   ColorModelKind model = ColorModelKind::kGaussian;
   Rgb typical;               ///< For showing to people.
   std::vector<Rgb> samples;  ///< Enough to fit the model again, or an export.
+  double weight = 1;         ///< Its say where colours overlap, against 1 for the background.
   friend bool operator==(const LearnedColor&, const LearnedColor&) = default;
 };
 
