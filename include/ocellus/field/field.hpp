@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,8 +24,12 @@ struct ColorWord {
   double value;       ///< 0 to 1.
 };
 
-/// The meaning of a word, or nothing for `any` and for words that are not known.
+/// The meaning of a word such as `orange` or `Dark blue`, or nothing for `any` and for words that
+/// are not known.
 [[nodiscard]] std::optional<ColorWord> find_color_word(std::string_view word);
+
+/// Every word that is known, without `dark` or `light`.
+[[nodiscard]] std::span<const ColorWord> color_words();
 
 struct FieldColor {
   std::string name;
@@ -69,7 +74,8 @@ struct Lines {
   friend bool operator==(const Lines&, const Lines&) = default;
 };
 
-/// An upright rectangle, such as a goal. Several may share a name.
+/// An upright rectangle, such as a goal. Several may share a name. Where the description leaves
+/// its place out, `from == to`; where it leaves its height out, `bottom == top`.
 struct Landmark {
   std::string name;
   Label color = kUnknown;
