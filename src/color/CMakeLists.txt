@@ -1,3 +1,3 @@
 ocellus_module(color
-  SOURCES blobs.cpp segmenter.cpp
+  SOURCES blobs.cpp density.cpp palette_fit.cpp segmenter.cpp
   PUBLIC ocellus::core ocellus::field)

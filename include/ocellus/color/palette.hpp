@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -30,6 +30,13 @@ struct Palette {
   std::vector<LearnedColor> colors;  ///< Only those that were seen, in the order of their labels.
   std::vector<Rgb> background;       ///< Samples of everything else in view.
   ColorTable table;
+
+  /// Null if the class was not learned.
+  [[nodiscard]] const LearnedColor* find(Label label) const {
+    const auto found = std::ranges::find(colors, label, &LearnedColor::label);
+    return found == colors.end() ? nullptr : &*found;
+  }
+
   friend bool operator==(const Palette&, const Palette&) = default;
 };
 
