@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ocellus/field/field.hpp"
+
+namespace ocellus {
+
+/// A kind of object to look for, with what the field's description says of it that holds through
+/// any lens or mirror.
+struct Target {
+  enum class Shape { kBall, kLandmark };
+
+  std::string name;
+  Label color = kUnknown;
+  Shape shape = Shape::kBall;
+  int count = 1;           ///< How many the field has.
+  double least_angle = 0;  ///< Radians that it spans from across the field; 0 if not known.
+  double aspect = 1;       ///< Width over height.
+  bool at_edge = false;    ///< It stands so near the floor's edge that it hides it.
+};
+
+/// The field's balls and landmarks, one target a name and colour.
+[[nodiscard]] std::vector<Target> targets_of(const Field& field);
+
+}  // namespace ocellus

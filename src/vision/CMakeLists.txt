@@ -1,0 +1,3 @@
+ocellus_module(vision
+  SOURCES checks.cpp floor_outline.cpp object_finder.cpp patch.cpp ridges.cpp target.cpp tracker.cpp
+  PUBLIC ocellus::color ocellus::field)

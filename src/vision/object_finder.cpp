@@ -1,0 +1,93 @@
+#include "ocellus/vision/object_finder.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "checks.hpp"
+
+namespace ocellus {
+namespace {
+
+constexpr int kClaimed = -1;
+// Only this many of the largest blobs are tried as pieces of one another, or noise would cost the
+// square of its blobs. The others are still checked on their own.
+constexpr std::size_t kMostPieces = 24;
+// Enough for any ordinary frame, so that the first one leaves nothing more to allocate.
+constexpr std::size_t kUsualBlobs = 512;
+
+// A highlight, a seam or a strut may cut a ball in two.
+bool same_ball(const Patch& main, const Patch& piece) {
+  if (main.gap_to(piece) > 0.25 * std::sqrt(main.area())) return false;
+  Patch both = main;
+  both.add(piece);
+  return roundness(both) >= roundness(main);
+}
+
+}  // namespace
+
+std::span<const Candidate> ObjectFinder::find(std::span<const Blob> blobs,
+                                              std::span<const Run> runs,
+                                              const Surroundings& around) {
+  const std::size_t room = std::max(blobs.size(), kUsualBlobs);
+  patches_.reserve(room);
+  unclaimed_.reserve(room);
+  candidates_.reserve(room);
+  parts_.reserve(room * targets_.size());  // Candidates point into it, so it must not move.
+  candidates_.clear();
+  parts_.clear();
+  patches_.assign(blobs.size(), {});
+  if (around.outline.empty()) return {};
+
+  for (const Run& run : runs) patches_[run.blob].add(run);
+  for (int target = 0; target < std::ssize(targets_); ++target) find_target(target, blobs, around);
+  std::ranges::sort(candidates_, {}, [](const Candidate& candidate) {
+    return std::tuple(-candidate.quality, candidate.blobs.front(), candidate.target);
+  });
+  return candidates_;
+}
+
+void ObjectFinder::find_target(int index, std::span<const Blob> blobs, const Surroundings& around) {
+  const Target& target = targets_[index];
+  const bool is_ball = target.shape == Target::Shape::kBall;
+  unclaimed_.clear();
+  for (int blob = 0; blob < std::ssize(blobs); ++blob) {
+    if (blobs[blob].label == target.color) unclaimed_.push_back(blob);
+  }
+
+  const std::size_t pieces = std::min(unclaimed_.size(), kMostPieces);
+  for (std::size_t i = 0; i < unclaimed_.size(); ++i) {
+    if (unclaimed_[i] == kClaimed) continue;
+    Patch patch = patches_[unclaimed_[i]];
+    if (!is_ball && landmark_quality(patch, target, around) == 0) continue;
+
+    const std::size_t first_part = parts_.size();
+    parts_.push_back(unclaimed_[i]);
+    for (std::size_t j = i + 1; j < pieces; ++j) {
+      if (unclaimed_[j] == kClaimed) continue;
+      const Patch& piece = patches_[unclaimed_[j]];
+      if (is_ball ? same_ball(patch, piece) : same_landmark(patch, piece, target, around.outline)) {
+        patch.add(piece);
+        parts_.push_back(std::exchange(unclaimed_[j], kClaimed));
+      }
+    }
+
+    const double quality =
+        is_ball ? ball_quality(patch, target, around) : landmark_quality(patch, target, around);
+    if (quality == 0) continue;
+    // A goal may be an open frame, whose centroid lies in the crossbar.
+    const Vec2 centre = is_ball ? patch.centroid() : patch.box().centre();
+    candidates_.push_back(
+        {index, quality, centre, patch.box(), patch.area(), std::span(parts_).subspan(first_part)});
+  }
+}
+
+bool ObjectFinder::on_field(int blob, const FloorOutline& outline) const {
+  if (outline.empty()) return false;
+  return gap_to_floor(patches_[blob], outline) <= outline.tolerance() ||
+         std::ranges::any_of(candidates_, [blob](const Candidate& candidate) {
+           return std::ranges::find(candidate.blobs, blob) != candidate.blobs.end();
+         });
+}
+
+}  // namespace ocellus

@@ -1,0 +1,41 @@
+#include "ocellus/vision/target.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ocellus {
+
+std::vector<Target> targets_of(const Field& field) {
+  std::vector<Target> targets;
+  const auto add = [&](Target target) {
+    const auto same = std::ranges::find_if(targets, [&](const Target& other) {
+      return other.name == target.name && other.color == target.color;
+    });
+    if (same == targets.end()) {
+      targets.push_back(std::move(target));
+    } else {
+      ++same->count;
+    }
+  };
+  const std::optional<Vec2> size = field.floor.size;
+  const auto angle = [&](double width) { return size ? width / norm(*size) : 0; };
+
+  for (const Movable& ball : field.movables) {
+    add({.name = ball.name, .color = ball.color, .least_angle = angle(ball.diameter.value_or(0))});
+  }
+  for (const Landmark& landmark : field.landmarks) {
+    const double width = norm(landmark.to - landmark.from);
+    const Vec2 middle = (landmark.from + landmark.to) / 2;
+    const double inset =
+        size ? std::min(size->x / 2 - std::abs(middle.x), size->y / 2 - std::abs(middle.y)) : 0;
+    add({.name = landmark.name,
+         .color = landmark.color,
+         .shape = Target::Shape::kLandmark,
+         .least_angle = angle(width),
+         .aspect = width / (landmark.top - landmark.bottom),
+         .at_edge = inset <= 2 * landmark.top});
+  }
+  return targets;
+}
+
+}  // namespace ocellus
