@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "ocellus/core/image.hpp"
+
+namespace ocellus {
+
+/// A frame, shrunk to the size that calibration works at.
+struct StoredFrame {
+  int number = 0;
+  RgbImage smooth;  ///< Averaged, for finding shapes.
+  RgbImage sharp;   ///< Single pixels with all their noise, for samples.
+};
+
+/// Keeps an evenly spread few dozen of any number of frames of one size.
+class FrameStore {
+ public:
+  void add(const RgbImage& frame);
+
+  [[nodiscard]] std::span<const StoredFrame> frames() const { return frames_; }
+  [[nodiscard]] int added() const { return added_; }
+  [[nodiscard]] Size full_size() const { return full_size_; }
+
+  /// How many of a frame's pixels lie along one stored pixel.
+  [[nodiscard]] int scale() const { return scale_; }
+
+ private:
+  std::vector<StoredFrame> frames_;
+  Size full_size_;
+  int scale_ = 1;
+  int added_ = 0;
+  int spacing_ = 1;
+};
+
+/// The mean of each square of `scale` pixels a side. Pixels left over at the edges are dropped.
+[[nodiscard]] RgbImage shrink(const RgbImage& image, int scale);
+
+}  // namespace ocellus

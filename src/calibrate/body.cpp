@@ -1,0 +1,203 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "ocellus/core/ramp.hpp"
+#include "stages.hpp"
+
+namespace ocellus {
+namespace {
+
+constexpr int kRays = 72;
+
+Mask ever_ground(const Survey& survey) {
+  Mask ever(survey.cell_grid());
+  for (const Sketch& sketch : survey.sketches) {
+    std::ranges::transform(ever.values(), sketch.ground.values(), ever.values().begin(),
+                           std::bit_or());
+  }
+  return ever;
+}
+
+// In cells, how far each ray from `centre` goes before it meets a set cell; `limit` at the most.
+std::vector<double> free_reach(const Mask& stops, Vec2 centre, double limit, int rays) {
+  std::vector<double> reach(rays, limit);
+  for (int ray = 0; ray < rays; ++ray) {
+    const double angle = 2 * std::numbers::pi * ray / rays;
+    const Vec2 direction{std::cos(angle), std::sin(angle)};
+    for (int step = 0; step < limit; ++step) {
+      const int x = static_cast<int>(std::lrint(centre.x + step * direction.x));
+      const int y = static_cast<int>(std::lrint(centre.y + step * direction.y));
+      if (!stops.size().contains(x, y)) break;
+      if (stops(x, y) != 0) {
+        reach[ray] = step;
+        break;
+      }
+    }
+  }
+  return reach;
+}
+
+double quantile(std::vector<double> values, double share) {
+  const auto nth = values.begin() + static_cast<std::ptrdiff_t>(share * (values.size() - 1));
+  std::ranges::nth_element(values, nth);
+  return *nth;
+}
+
+// The cells that look the same in every frame and are never floor.
+Mask unchanging(const Survey& survey, const Mask& ever) {
+  constexpr float kSame = 0.12F;
+  Mask still(survey.cell_grid());
+  for_each_place(still.size(), [&](int x, int y) {
+    const Shade first = survey.sketches.front().cells(x, y);
+    still(x, y) =
+        ever(x, y) == 0 && std::ranges::all_of(survey.sketches, [&](const Sketch& sketch) {
+          return contrast(sketch.cells(x, y), first) < kSame;
+        });
+  });
+  return still;
+}
+
+// A wall can look the same in every frame too, so a still cell counts as the robot only if it has
+// floor all round it or, for a forward camera, lies on the floor's near side.
+void add_still_parts(const Survey& survey, const Mask& ever, Mask& body) {
+  const Mask still = unchanging(survey, ever);
+  Vec2 floor_sum;
+  Vec2 far_sum;
+  double floor_cells = 0;
+  double far_cells = 0;
+  for_each_place(still.size(), [&](int x, int y) {
+    if (still(x, y) != 0) return;
+    for (const Sketch& sketch : survey.sketches) {
+      const bool is_floor = sketch.ground(x, y) != 0;
+      Vec2& sum = is_floor ? floor_sum : far_sum;
+      sum = sum + survey.centre_of_cell(x, y);
+      ++(is_floor ? floor_cells : far_cells);
+    }
+  });
+  if (floor_cells == 0 || far_cells == 0) return;
+  const Vec2 floor_centre = floor_sum / floor_cells;
+  const Vec2 nearer = floor_centre - far_sum / far_cells;
+
+  for_each_place(still.size(), [&](int x, int y) {
+    if (still(x, y) == 0) return;
+    const Vec2 point = survey.centre_of_cell(x, y);
+    const bool near_side = survey.view == View::kForward && dot(point - floor_centre, nearer) > 0;
+    if (near_side || std::ranges::all_of(survey.sketches, [&](const Sketch& sketch) {
+          return sketch.outline.empty() ||
+                 sketch.outline.bearing(point).beyond < -sketch.outline.tolerance();
+        })) {
+      body(x, y) = 1;
+    }
+  });
+}
+
+// Whatever stands beside the robot joins its outline in a single frame, so rays are cut short.
+void add_central_part(const Survey& survey, const Mask& ever, const Disc& disc, Mask& body) {
+  constexpr double kFarthest = 1.2;
+  const Vec2 centre = (disc.centre - survey.centre_of_cell(0, 0)) / survey.cell_size;
+  const std::vector<double> reach =
+      free_reach(ever, centre, kFarthest * disc.radius / survey.cell_size, kRays);
+  for_each_place(body.size(), [&](int x, int y) {
+    const Vec2 offset = Vec2{static_cast<double>(x), static_cast<double>(y)} - centre;
+    const long ray =
+        std::lround(std::atan2(offset.y, offset.x) / (2 * std::numbers::pi) * kRays + kRays) %
+        kRays;
+    if (norm(offset) < reach[ray] - 1) body(x, y) = 1;
+  });
+}
+
+}  // namespace
+
+std::optional<Disc> find_body(const Survey& survey) {
+  constexpr int kQuickRays = 24;
+  constexpr double kLeastScore = 1.2;
+  const Mask ever = ever_ground(survey);
+  const Size grid = ever.size();
+  const double side = std::min(grid.width, grid.height);
+  std::optional<Disc> best;
+  double best_score = kLeastScore;
+  for_each_place(grid, [&](int x, int y) {
+    const Vec2 cell{static_cast<double>(x), static_cast<double>(y)};
+    const double off_centre = norm(cell - Vec2{grid.width / 2.0, grid.height / 2.0}) / side;
+    if (ever(x, y) != 0 || off_centre > 0.25) return;
+    // The robot is round, so from its middle the floor is about as far in every direction.
+    const double limit = 0.4 * side;
+    const std::vector<double> reach = free_reach(ever, cell, limit, kQuickRays);
+    const double radius = quantile(reach, 0.4);
+    double agreement = 0;
+    for (const double length : reach) {
+      if (length < limit) agreement += ramp(std::abs(length - radius), 0.35 * radius + 1, 0);
+    }
+    agreement /= kQuickRays;
+    const double score = std::sqrt(radius) * agreement * ramp(off_centre, 0.4, 0);
+    if (score > best_score) {
+      best = {survey.centre_of_cell(x, y), radius * survey.cell_size};
+      best_score = score;
+    }
+  });
+  return best;
+}
+
+View recognise_view(const Survey& survey, bool has_body) {
+  // A forward camera's floor runs off the frame along a whole side.
+  const Size grid = survey.cell_grid();
+  double on_border = 0;
+  double border = 0;
+  for (const Sketch& sketch : survey.sketches) {
+    for_each_place(grid, [&](int x, int y) {
+      if (x > 0 && y > 0 && x < grid.width - 1 && y < grid.height - 1) return;
+      ++border;
+      on_border += sketch.ground(x, y);
+    });
+  }
+  if (has_body && on_border < 0.3 * border) return View::kMirror;
+  const bool from_above = survey.field.markers != Markers::kNone && !camera_moved(survey);
+  return from_above ? View::kOverhead : View::kForward;
+}
+
+bool camera_moved(const Survey& survey) {
+  // People and balls move past a parked robot as well. The lines do not.
+  double line_pixels = 0;
+  double lasting = 0;
+  const std::size_t frames = survey.sketches.size();
+  for (std::size_t i = 0; i + 1 < frames; ++i) {
+    const std::span<const Label> now = survey.sketches[i].labels.values();
+    const std::span<const Label> later =
+        survey.sketches[(i + (frames + 1) / 2) % frames].labels.values();
+    for (std::size_t pixel = 0; pixel < now.size(); ++pixel) {
+      if (now[pixel] != survey.line()) continue;
+      ++line_pixels;
+      lasting += later[pixel] == survey.line() ? 1 : 0;
+    }
+  }
+  return lasting < 0.3 * line_pixels;
+}
+
+void hide_body(Survey& survey, const std::optional<Disc>& disc) {
+  constexpr std::size_t kLeastFramesToCompare = 3;
+  Mask ever = ever_ground(survey);
+  const Size grid = ever.size();
+  const auto cell = [&](Mask& mask, int x, int y) -> std::uint8_t& {
+    return mask(std::min(x / survey.cell_size, grid.width - 1),
+                std::min(y / survey.cell_size, grid.height - 1));
+  };
+  // A ball that sits in the dribbler in every frame is not part of the robot.
+  for (const Movable& ball : survey.field.movables) {
+    if (ball.color == survey.line()) continue;
+    for (const Sketch& sketch : survey.sketches) {
+      for_each_place(survey.size, [&](int x, int y) {
+        if (sketch.labels(x, y) == ball.color) cell(ever, x, y) = 1;
+      });
+    }
+  }
+
+  Mask body(grid);
+  if (disc) add_central_part(survey, ever, *disc, body);
+  if (survey.sketches.size() >= kLeastFramesToCompare && camera_moved(survey)) {
+    add_still_parts(survey, ever, body);
+  }
+  for_each_place(survey.size, [&](int x, int y) { survey.hidden(x, y) |= cell(body, x, y); });
+}
+
+}  // namespace ocellus

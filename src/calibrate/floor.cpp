@@ -1,0 +1,182 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "ocellus/core/ramp.hpp"
+#include "stages.hpp"
+
+namespace ocellus {
+namespace {
+
+constexpr std::array<std::array<int, 2>, 4> kNeighbours{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+// The contrast between neighbouring cells of one surface.
+constexpr float kSmooth = 0.04F;
+constexpr int kFramesTried = 8;
+
+bool is_smooth(const Plane<Shade>& cells, int x, int y) {
+  return std::ranges::all_of(kNeighbours, [&](const auto& step) {
+    return !cells.size().contains(x + step[0], y + step[1]) ||
+           contrast(cells(x, y), cells(x + step[0], y + step[1])) < 1.5F * kSmooth;
+  });
+}
+
+// A mirror or an overhead camera has the floor in the middle. A forward one has it low in the
+// frame, unless it is upside down.
+float floor_odds(Size grid, int x, int y, std::optional<View> view) {
+  const double off_centre =
+      std::hypot(x - grid.width / 2.0, y - grid.height / 2.0) / std::min(grid.width, grid.height);
+  const double central = 0.05 + 0.95 * ramp(off_centre, 0.55, 0.25);
+  const double low = 0.2 + 0.8 * ramp(static_cast<double>(y) / grid.height, 0.25, 0.75);
+  if (!view) return (central + low) / 2;
+  return *view == View::kForward ? low : central;
+}
+
+std::vector<Label> floor_swatches(const Survey& survey, const Paint& paint) {
+  std::vector<Label> labels(survey.swatches.size());
+  std::ranges::transform(survey.swatches, labels.begin(), [&](Rgb color) {
+    return paint.distance(shade_of(color)) < 1 ? survey.floor() : kUnknown;
+  });
+  return labels;
+}
+
+// A floor is large, plain, in one piece rather than a ring, and has lines on it.
+double floor_score(const Survey& survey, const Paint& paint, std::optional<View> view) {
+  const std::vector<Label> by_swatch = floor_swatches(survey, paint);
+  const std::size_t stride = (survey.sketches.size() + kFramesTried - 1) / kFramesTried;
+  const Size grid = survey.cell_grid();
+  LabelImage labels;
+  FloorOutline outline;
+  double score = 0;
+  int frames = 0;
+  for (std::size_t i = 0; i < survey.sketches.size(); i += stride, ++frames) {
+    const Sketch& sketch = survey.sketches[i];
+    survey.paint(sketch, by_swatch, labels);
+    survey.trace(labels, outline);
+    if (outline.empty()) continue;
+
+    double plain = 0;
+    double cells = 0;
+    Rgb color;
+    float nearest = 1;
+    for_each_place(grid, [&](int x, int y) {
+      const float distance = paint.distance(sketch.cells(x, y));
+      if (distance >= 1) return;
+      ++cells;
+      if (is_smooth(sketch.cells, x, y)) plain += floor_odds(grid, x, y, view);
+      if (distance < nearest) {
+        nearest = distance;
+        color = sketch.frame->smooth(x * survey.cell_size, y * survey.cell_size);
+      }
+    });
+    const double filled = cells * survey.cell_size * survey.cell_size / outline.area();
+    double lines = survey.field.lines ? 0 : 1;
+    for (const Rgb line : likely_line_colors(survey)) {
+      lines = std::max(lines, line_share(sketch, labels, survey.floor(), outline, color, line));
+    }
+    score += plain * (0.15 + 0.85 * ramp(filled, 0.3, 0.7)) * (0.35 + 0.65 * ramp(lines, 0, 0.02));
+  }
+  const double expected = survey.expected[survey.floor()].fit(paint.typical(), {});
+  const double least = survey.expected[survey.floor()].hinted().empty() ? 0.25 : 0;
+  return score / frames / (grid.width * grid.height) * (least + (1 - least) * expected);
+}
+
+// Follows the floor from where its colour is certain into shadow and glare, but across no edge.
+Mask grow_ground(const Plane<Shade>& cells, const Paint& paint) {
+  constexpr float kFarthest = 1.7F;
+  Mask ground(cells.size());
+  for_each_place(cells.size(),
+                 [&](int x, int y) { ground(x, y) = paint.distance(cells(x, y)) < 1; });
+
+  BlobFinder finder;
+  const std::span<const Blob> pieces = finder.find(ground, 1);
+  ground.reset(cells.size());
+  std::vector<std::array<int, 2>> frontier;
+  for (const Run& run : finder.runs()) {
+    if (pieces[run.blob].area < 0.015 * pieces.front().area) continue;
+    for (int x = run.begin; x < run.end; ++x) {
+      ground(x, run.y) = 1;
+      frontier.push_back({x, run.y});
+    }
+  }
+  while (!frontier.empty()) {
+    const auto [from_x, from_y] = frontier.back();
+    frontier.pop_back();
+    for (const auto [dx, dy] : kNeighbours) {
+      const int x = from_x + dx;
+      const int y = from_y + dy;
+      if (!cells.size().contains(x, y) || ground(x, y) != 0) continue;
+      if (contrast(cells(x, y), cells(from_x, from_y)) < kSmooth && is_smooth(cells, x, y) &&
+          paint.distance(cells(x, y)) < kFarthest) {
+        ground(x, y) = 1;
+        frontier.push_back({x, y});
+      }
+    }
+  }
+  return ground;
+}
+
+// The commonest colour of a floor may be its brightest or its palest; its middle fits all of it.
+Paint recentre(const Survey& survey, Paint paint) {
+  for (int round = 0; round < 3; ++round) {
+    double u = 0;
+    double v = 0;
+    double light = 0;
+    double count = 0;
+    for (const Sketch& sketch : survey.sketches) {
+      for (const Shade cell : sketch.cells.values()) {
+        if (paint.distance(cell) >= 0.8F) continue;
+        u += cell.u;
+        v += cell.v;
+        light += cell.light;
+        ++count;
+      }
+    }
+    if (count == 0) break;
+    paint = Paint({static_cast<float>(u / count), static_cast<float>(v / count),
+                   static_cast<float>(light / count)});
+  }
+  return paint;
+}
+
+}  // namespace
+
+bool find_floor(Survey& survey, std::optional<View> view) {
+  constexpr int kPaintsTried = 10;
+  constexpr double kLeastScore = 0.002;
+  const Size grid = survey.cell_grid();
+  std::vector<WeightedShade> plain_cells;
+  for (const Sketch& sketch : survey.sketches) {
+    for_each_place(grid, [&](int x, int y) {
+      if ((x + y) % 3 == 0 && is_smooth(sketch.cells, x, y)) {
+        plain_cells.push_back({sketch.cells(x, y), floor_odds(grid, x, y, view)});
+      }
+    });
+  }
+  std::vector<Paint> paints = commonest_paints(plain_cells, kPaintsTried, 0.8F, 1);
+  std::vector<double> scores(paints.size());
+  survey.executor.for_each(static_cast<int>(paints.size()), [&](int i) {
+    paints[i] = recentre(survey, paints[i]);
+    scores[i] = floor_score(survey, paints[i], view);
+  });
+  const auto best = std::ranges::max_element(scores);
+  if (best == scores.end() || *best < kLeastScore) return false;
+
+  const Paint& paint = paints[best - scores.begin()];
+  std::vector<float> distances(survey.swatches.size());
+  std::ranges::transform(survey.swatches, distances.begin(),
+                         [&](Rgb color) { return paint.distance(shade_of(color)); });
+  survey.for_each_sketch([&](Sketch& sketch, int) {
+    sketch.ground = grow_ground(sketch.cells, paint);
+    for_each_place(survey.size, [&](int x, int y) {
+      const bool on_ground = sketch.ground(std::min(x / survey.cell_size, grid.width - 1),
+                                           std::min(y / survey.cell_size, grid.height - 1)) != 0;
+      const bool is_floor = distances[sketch.swatch(x, y)] < (on_ground ? 1.8F : 1);
+      sketch.labels(x, y) = is_floor ? survey.floor() : kUnknown;
+    });
+    survey.trace(sketch.labels, sketch.outline);
+  });
+  survey.note_typical(survey.floor());
+  return survey.typical[survey.floor()].has_value();
+}
+
+}  // namespace ocellus

@@ -1,0 +1,82 @@
+#include <algorithm>
+
+#include "ocellus/color/palette_fit.hpp"
+#include "ocellus/vision/ridges.hpp"
+#include "stages.hpp"
+
+namespace ocellus {
+namespace {
+
+constexpr float kPlainContrast = 20;
+constexpr int kQuickStride = 4;
+
+}  // namespace
+
+std::vector<Rgb> likely_line_colors(const Survey& survey) {
+  if (survey.line() == survey.floor()) return {};
+  const Expectation& expected = survey.expected[survey.line()];
+  if (!expected.hinted().empty()) return {median_color(expected.hinted())};
+  if (expected.word()) return {color_of(*expected.word())};
+  return {{240, 240, 240}, {20, 20, 20},   {220, 40, 40},  {40, 220, 40},
+          {40, 40, 220},   {220, 220, 40}, {40, 220, 220}, {220, 40, 220}};
+}
+
+double line_share(const Sketch& sketch, const LabelImage& labels, Label floor,
+                  const FloorOutline& outline, Rgb floor_color, Rgb line_color) {
+  const RidgeTest test(floor_color, line_color, kPlainContrast, labels.size());
+  int ridges = 0;
+  for_each_within(outline, labels.size(), 0, kQuickStride, [&](int x, int y) {
+    ridges += test.contrast(sketch.frame->smooth, labels, floor, x, y) > 0 ? 1 : 0;
+  });
+  return ridges * kQuickStride * kQuickStride / outline.area();
+}
+
+void find_line_color(Survey& survey) {
+  constexpr double kLeastShare = 0.001;
+  const Rgb floor = *survey.typical[survey.floor()];
+  const auto ridge_colors = [&](Rgb line) {
+    const RidgeTest test(floor, line, kPlainContrast, survey.size);
+    std::vector<std::vector<Rgb>> by_frame(survey.sketches.size());
+    survey.for_each_sketch([&](const Sketch& sketch, int index) {
+      const RgbImage& image = sketch.frame->smooth;
+      for_each_within(sketch.outline, survey.size, 0, kQuickStride, [&](int x, int y) {
+        if (test.contrast(image, sketch.labels, survey.floor(), x, y) > 0) {
+          by_frame[index].push_back(image(x, y));
+        }
+      });
+    });
+    std::vector<Rgb> colors;
+    for (const auto& some : by_frame) colors.insert(colors.end(), some.begin(), some.end());
+    return colors;
+  };
+
+  std::vector<Rgb> best;
+  for (const Rgb line : likely_line_colors(survey)) {
+    std::vector<Rgb> colors = ridge_colors(line);
+    if (colors.size() > best.size()) best = std::move(colors);
+  }
+  double area = 0;
+  for (const Sketch& sketch : survey.sketches) area += sketch.outline.area();
+  if (best.size() * kQuickStride * kQuickStride <= kLeastShare * area) return;
+
+  // Most of a thin line is blurred into the floor, so the purer half gives the paint.
+  const auto middle = best.begin() + std::ssize(best) / 2;
+  std::ranges::nth_element(best, middle, {},
+                           [&](Rgb color) { return contrast(shade_of(color), shade_of(floor)); });
+  survey.typical[survey.line()] = median_color(std::span(middle, best.end()));
+}
+
+void label_lines(const Survey& survey, Sketch& sketch) {
+  if (survey.line() == survey.floor() || !survey.typical[survey.line()]) return;
+  const RidgeTest test = RidgeTest::for_colors(*survey.typical[survey.floor()],
+                                               *survey.typical[survey.line()], survey.size);
+  const LabelImage before = sketch.labels;
+  for_each_within(sketch.outline, survey.size, 0, 1, [&](int x, int y) {
+    if (survey.hidden(x, y) == 0 &&
+        test.contrast(sketch.frame->smooth, before, survey.floor(), x, y) > 0) {
+      sketch.labels(x, y) = survey.line();
+    }
+  });
+}
+
+}  // namespace ocellus

@@ -1,0 +1,108 @@
+#include "paint.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <numbers>
+
+#include "ocellus/core/ramp.hpp"
+
+namespace ocellus {
+namespace {
+
+float length(float x, float y, float z) { return std::sqrt(x * x + y * y + z * z); }
+
+double bell(double deviations) { return std::exp(-deviations * deviations / 2); }
+
+}  // namespace
+
+float contrast(Shade a, Shade b) {
+  constexpr float kLightWeight = 0.25F;
+  return length(a.u - b.u, a.v - b.v, kLightWeight * (a.light - b.light));
+}
+
+// Sheen and shadow wash a paint out more than they turn its hue. Brightness hardly identifies a
+// strong colour, but it is all that tells grey from black.
+Paint::Paint(Shade typical)
+    : typical_(typical),
+      across_(0.06F + 0.19F * typical.saturation()),
+      paler_(0.06F + 0.38F * typical.saturation()),
+      deeper_(0.06F + 0.7F * typical.saturation()),
+      light_(0.42F + 0.75F * ramp(typical.saturation(), 0.08, 0.35)) {
+  if (const float saturation = typical.saturation(); saturation > 0) {
+    hue_u_ = typical.u / saturation;
+    hue_v_ = typical.v / saturation;
+  }
+}
+
+float Paint::distance(Shade color) const {
+  const float u = color.u - typical_.u;
+  const float v = color.v - typical_.v;
+  const float along = u * hue_u_ + v * hue_v_;
+  return length(along / (along < 0 ? paler_ : deeper_), (v * hue_u_ - u * hue_v_) / across_,
+                (color.light - typical_.light) / light_);
+}
+
+std::vector<Paint> commonest_paints(std::span<const WeightedShade> colors, int most, float spacing,
+                                    float least_weight) {
+  constexpr float kChromaBin = 0.06F;
+  constexpr float kLightBin = 0.3F;
+  std::map<std::array<long, 3>, WeightedShade> bins;
+  for (const auto& [shade, weight] : colors) {
+    if (weight <= 0) continue;
+    const std::array key{std::lrint(shade.u / kChromaBin), std::lrint(shade.v / kChromaBin),
+                         std::lrint(shade.light / kLightBin)};
+    WeightedShade& bin = bins.try_emplace(key, WeightedShade{shade, 0}).first->second;
+    bin.weight += weight;
+    for (float Shade::* axis : {&Shade::u, &Shade::v, &Shade::light}) {
+      bin.shade.*axis += (shade.*axis - bin.shade.*axis) * weight / bin.weight;
+    }
+  }
+  std::vector<WeightedShade> ranked;
+  ranked.reserve(bins.size());
+  for (const auto& [key, bin] : bins) ranked.push_back(bin);
+  std::ranges::stable_sort(ranked, std::greater(), &WeightedShade::weight);
+
+  std::vector<Paint> paints;
+  for (const WeightedShade& bin : ranked) {
+    if (std::ssize(paints) == most || bin.weight < least_weight) break;
+    const auto covers = [&](const Paint& paint) { return paint.distance(bin.shade) < spacing; };
+    if (std::ranges::none_of(paints, covers)) paints.emplace_back(bin.shade);
+  }
+  return paints;
+}
+
+Rgb color_of(const ColorWord& word) {
+  const auto channel = [&](double sector) {
+    const double turn = std::fmod(sector + word.hue / 60, 6);
+    const double absent = std::clamp(std::min(turn, 4 - turn), 0.0, 1.0);
+    return static_cast<std::uint8_t>(
+        std::lround(255 * word.value * (1 - word.saturation * absent)));
+  };
+  return {channel(5), channel(3), channel(1)};
+}
+
+double Expectation::fit(Shade color, const Balance& balance) const {
+  if (!hinted_.empty()) {
+    const Paint paint(color);
+    const auto agree = [&](Rgb hint) { return paint.distance(balance(hint)) < 1.2F; };
+    return static_cast<double>(std::ranges::count_if(hinted_, agree)) / hinted_.size();
+  }
+  if (!word_) return 1;
+
+  constexpr double kLeast = 0.02;
+  constexpr double kHueSpread = 32 * std::numbers::pi / 180;
+  const Shade meant = shade_of(color_of(*word_));
+  const double paleness = color.saturation() / std::max(meant.saturation(), 0.01F);
+  const double lightness = color.light - meant.light;
+  if (word_->saturation < 0.2) {
+    return kLeast + (1 - kLeast) * bell(color.saturation() / 0.25) * bell(lightness / 0.7);
+  }
+  const double turn =
+      std::atan2(color.u * meant.v - color.v * meant.u, color.u * meant.u + color.v * meant.v);
+  return kLeast +
+         (1 - kLeast) * bell(turn / kHueSpread) * ramp(paleness, 0.1, 0.6) * bell(lightness / 1.3);
+}
+
+}  // namespace ocellus

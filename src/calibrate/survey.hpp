@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ocellus/calibrate/frame_store.hpp"
+#include "ocellus/core/executor.hpp"
+#include "ocellus/vision/surroundings.hpp"
+#include "paint.hpp"
+
+namespace ocellus {
+
+/// Marks a pixel that is no sample of anything: the blurred rim of an object, say.
+inline constexpr Label kDoubtful = 255;
+
+/// One frame, and what calibration has made of it so far.
+struct Sketch {
+  const StoredFrame* frame = nullptr;
+  Plane<std::uint32_t> swatch;  ///< Each pixel's index into `Survey::swatches`.
+  Plane<Shade> cells;           ///< A coarse copy, in which noise and texture have averaged out.
+
+  Mask ground;  ///< The cells that are plain floor.
+  LabelImage labels;
+  FloorOutline outline;
+};
+
+/// The frames under study, and what is known of them all. Each stage of calibration adds to it.
+struct Survey {
+  Survey(const FrameStore& store, const Field& described, std::vector<Expectation> expectations,
+         Executor& workers);
+
+  const Field& field;
+  std::vector<Expectation> expected;  ///< By label.
+  Executor& executor;
+  Size size;      ///< Of the stored frames.
+  int cell_size;  ///< In their pixels.
+
+  /// Every colour that occurs. A guess is tried on these, not on every pixel.
+  std::vector<Rgb> swatches;
+  std::vector<Sketch> sketches;
+
+  View view = View::kMirror;
+  Mask hidden;
+  std::vector<std::optional<Rgb>> typical;  ///< By label, for the classes that were found.
+
+  [[nodiscard]] Label floor() const { return field.floor.color; }
+  [[nodiscard]] Label line() const { return field.lines ? field.lines->color : floor(); }
+  [[nodiscard]] Size cell_grid() const { return sketches.front().cells.size(); }
+  [[nodiscard]] Vec2 centre_of_cell(int x, int y) const;
+
+  /// Runs in parallel.
+  void for_each_sketch(FunctionRef<void(Sketch&, int index)> task);
+
+  /// Gives each pixel the label of its swatch, or `kUnknown` where it is hidden.
+  void paint(const Sketch& sketch, std::span<const Label> by_swatch, LabelImage& labels) const;
+
+  /// Traces the floor in a label image of one frame.
+  void trace(const LabelImage& labels, FloorOutline& outline) const;
+
+  /// Sets `typical` from the pixels that have the label, if there are any.
+  void note_typical(Label label);
+};
+
+/// Calls `visit(x, y)` for every `stride`-th pixel at most `margin` beyond the outline.
+template <class Visit>
+void for_each_within(const FloorOutline& outline, Size size, double margin, int stride,
+                     Visit visit) {
+  for (int y = 0; y < size.height; y += stride) {
+    const auto [begin, end] = outline.row_span(y, margin);
+    for (int x = begin; x < end; x += stride) visit(x, y);
+  }
+}
+
+/// Calls `visit(x, y)` for every place in a grid.
+template <class Visit>
+void for_each_place(Size size, Visit visit) {
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) visit(x, y);
+  }
+}
+
+}  // namespace ocellus

@@ -1,0 +1,3 @@
+ocellus_module(robot
+  SOURCES calibrator.cpp vision.cpp
+  PUBLIC ocellus::calibrate)

@@ -1,0 +1,118 @@
+#include "ocellus/robot/calibrator.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "ocellus/calibrate/color_learning.hpp"
+
+namespace ocellus {
+namespace {
+
+constexpr int kLeastSide = 48;
+
+// A grey picture is often saved with three channels, which JPEG leaves a level or two apart.
+bool is_grey(const RgbImage& image) {
+  return std::ranges::all_of(image.values(), [](Rgb pixel) {
+    return std::abs(pixel.r - pixel.g) <= 2 && std::abs(pixel.b - pixel.g) <= 2;
+  });
+}
+
+// Classes are matched by name and word, as the field file may have been edited.
+std::vector<LearnedColor> colors_that_carry_over(const Profile& previous, const Field& field) {
+  std::vector<LearnedColor> colors;
+  for (LearnedColor color : previous.palette.colors) {
+    const auto same = std::ranges::find(field.colors, previous.field.colors[color.label - 1]);
+    if (same == field.colors.end() || color.samples.empty()) continue;
+    color.label = static_cast<Label>(same - field.colors.begin() + 1);
+    colors.push_back(std::move(color));
+  }
+  return colors;
+}
+
+}  // namespace
+
+struct Calibrator::State {
+  Field field;
+  CalibrationOptions options;
+  FrameStore store;
+  std::string first_name;
+  std::vector<HintedColor> hints;
+
+  [[nodiscard]] Result<> check_size(Size size, const std::string& name) const {
+    if (const Size first = store.full_size(); store.added() > 0 && size != first) {
+      return fail("mixed_sizes", "{} is {}x{}, but {} is {}x{}; calibrate on frames of one size",
+                  name, size.width, size.height, first_name, first.width, first.height);
+    }
+    if (std::min(size.width, size.height) < kLeastSide ||
+        std::max(size.width, size.height) > 8 * std::min(size.width, size.height)) {
+      return fail("frame_too_small",
+                  "{} is {}x{}; calibration needs at least {} pixels a side, and one side at most "
+                  "8 times the other",
+                  name, size.width, size.height, kLeastSide);
+    }
+    return {};
+  }
+
+  Result<> read_hints(const RgbImage& image, const std::string& name) {
+    std::vector<HintedColor> read;
+    for (const Hint& hint : options.hints) {
+      if (hint.frame != store.added()) continue;
+      if (!image.size().contains(hint.x, hint.y) || hint.label > field.colors.size()) {
+        return fail(
+            "bad_hint",
+            "the hint at ({}, {}) is outside {}, which is {}x{}, or names no class of the field",
+            hint.x, hint.y, name, image.width(), image.height());
+      }
+      read.push_back({image(hint.x, hint.y), hint.label});
+    }
+    hints.insert(hints.end(), read.begin(), read.end());
+    return {};
+  }
+};
+
+Calibrator::Calibrator(Field field, CalibrationOptions options)
+    : state_(new State{.field = std::move(field), .options = std::move(options)}) {}
+Calibrator::Calibrator(Calibrator&&) noexcept = default;
+Calibrator& Calibrator::operator=(Calibrator&&) noexcept = default;
+Calibrator::~Calibrator() = default;
+
+Result<> Calibrator::add(const ImageView& frame, std::string name) {
+  State& s = *state_;
+  if (const Result<> layout = check_layout(frame.format, frame.size, frame.stride); !layout) {
+    return fail(layout.error().code, "{}: {}", name, layout.error().message);
+  }
+  if (Result<> fits = s.check_size(frame.size, name); !fits) return fits;
+  const RgbImage image = to_rgb(frame);
+  if (is_grey(image)) {
+    return fail("grey_frame",
+                "{} is grey or blank, so no colour can be learned from it; save frames in colour",
+                name);
+  }
+  if (Result<> read = s.read_hints(image, name); !read) return read;
+  if (s.store.added() == 0) s.first_name = std::move(name);
+  s.store.add(image);
+  return {};
+}
+
+Result<Calibration> Calibrator::finish(const Profile* previous) const {
+  const State& s = *state_;
+  if (s.store.added() == 0) return fail("no_frames", "there are no frames to calibrate on");
+  ColorAdvice advice{s.hints, {}};
+  if (previous != nullptr) advice.fallbacks = colors_that_carry_over(*previous, s.field);
+  Result<ColorLearning> learning = learn_colors(s.store, s.field, s.options, advice);
+  if (!learning) return fail(learning.error());
+
+  Calibration calibration;
+  calibration.profile.field = s.field;
+  calibration.profile.camera = {learning->view, s.store.full_size(), std::move(learning->hidden)};
+  calibration.profile.palette = std::move(learning->palette);
+  calibration.learned = std::move(learning->seen);
+  calibration.problems = std::move(learning->problems);
+  for (std::size_t label = 1; label <= s.field.colors.size(); ++label) {
+    if (std::ranges::count(calibration.learned, label) == 0) calibration.unseen.push_back(label);
+  }
+  for (const StoredFrame& frame : s.store.frames()) calibration.frames_used.push_back(frame.number);
+  return calibration;
+}
+
+}  // namespace ocellus

@@ -1,0 +1,124 @@
+#include "ocellus/robot/vision.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ocellus/color/segmenter.hpp"
+#include "ocellus/vision/object_finder.hpp"
+#include "ocellus/vision/ridges.hpp"
+#include "ocellus/vision/tracker.hpp"
+
+namespace ocellus {
+namespace {
+
+std::optional<RidgeTest> ridge_test_of(const Profile& profile) {
+  if (!profile.field.lines) return std::nullopt;
+  const LearnedColor* floor = profile.palette.find(profile.field.floor.color);
+  const LearnedColor* line = profile.palette.find(profile.field.lines->color);
+  if (floor == nullptr || line == nullptr) return std::nullopt;
+  return RidgeTest::for_colors(floor->typical, line->typical, profile.camera.size);
+}
+
+}  // namespace
+
+struct Vision::State {
+  State(const Profile& profile, const VisionOptions& options)
+      : camera(profile.camera),
+        stills(options.stills),
+        floor(profile.field.floor.color),
+        line(profile.field.lines ? profile.field.lines->color : floor),
+        wall(profile.field.walls ? profile.field.walls->color : kUnknown),
+        ridges(ridge_test_of(profile)),
+        segmenter(profile.palette.table, camera.hidden,
+                  {.classes = profile.field.object_colors(), .executor = options.executor}),
+        finder(targets_of(profile.field)),
+        tracker(finder.targets(), camera.size) {}
+
+  CameraSetup camera;
+  bool stills;
+  Label floor;
+  Label line;
+  Label wall;
+  std::optional<RidgeTest> ridges;
+
+  Segmenter segmenter;
+  LabelImage grid;
+  FloorOutline outline;
+  ObjectFinder finder;
+  Tracker tracker;
+  std::span<const Blob> blobs;
+  Scene scene;
+};
+
+Result<> check_frame(const CameraSetup& camera, const ImageView& frame) {
+  if (Result<> layout = check_layout(frame.format, frame.size, frame.stride); !layout)
+    return layout;
+  if (frame.format == PixelFormat::kGray) {
+    return fail("grey_frame", "the frame is grey; finding objects by colour needs a colour camera");
+  }
+  if (frame.size != camera.size) {
+    return fail("wrong_size",
+                "the frame is {}x{}, but the profile was calibrated on {}x{}; set the camera to "
+                "that size, or calibrate again",
+                frame.size.width, frame.size.height, camera.size.width, camera.size.height);
+  }
+  return {};
+}
+
+Vision::Vision(const Profile& profile, const VisionOptions& options)
+    : state_(std::make_unique<State>(profile, options)) {}
+Vision::Vision(Vision&&) noexcept = default;
+Vision& Vision::operator=(Vision&&) noexcept = default;
+Vision::~Vision() = default;
+
+Result<const Scene*> Vision::process(const ImageView& frame, double time) {
+  State& s = *state_;
+  if (Result<> usable = check_frame(s.camera, frame); !usable) return fail(usable.error());
+
+  s.blobs = s.segmenter.blobs(frame);
+  s.segmenter.sample(frame, FloorOutline::step_for(frame.size), s.grid);
+  s.outline.trace(s.grid, frame.size, s.floor);
+
+  const auto label_at = [&](int x, int y) { return s.segmenter.label_at(frame, x, y); };
+  const Surroundings around{s.camera.view, s.outline, s.camera.hidden, s.floor, s.line, label_at};
+  const std::span<const Candidate> candidates = s.finder.find(s.blobs, s.segmenter.runs(), around);
+  if (s.stills) s.tracker.reset();
+  s.tracker.update(candidates, time, s.scene.objects);
+
+  s.scene.time = time;
+  s.scene.floor_outline.reserve(2 * static_cast<std::size_t>(s.grid.height()));
+  s.scene.floor_outline.assign(s.outline.corners().begin(), s.outline.corners().end());
+  return &s.scene;
+}
+
+LabelImage Vision::labels(const ImageView& frame) {
+  State& s = *state_;
+  LabelImage by_color;
+  s.segmenter.sample(frame, 1, by_color);
+  const RgbImage image = to_rgb(frame);
+
+  LabelImage labels(frame.size);
+  for (int y = 0; y < labels.height(); ++y) {
+    for (int x = 0; x < labels.width(); ++x) {
+      if (by_color(x, y) == s.wall) labels(x, y) = s.wall;
+    }
+    const auto [begin, end] = s.outline.row_span(y, s.outline.tolerance() / 2);
+    for (int x = begin; x < end; ++x) {
+      const Label label = by_color(x, y);
+      const bool faint_line = s.ridges && (label == s.floor || label == kUnknown) &&
+                              s.camera.hidden(x, y) == 0 &&
+                              s.ridges->contrast(image, by_color, s.floor, x, y) > 0;
+      labels(x, y) = faint_line ? s.line : label;
+    }
+  }
+  std::vector<bool> on_field(s.blobs.size());
+  for (int blob = 0; blob < std::ssize(s.blobs); ++blob)
+    on_field[blob] = s.finder.on_field(blob, s.outline);
+  for (const Run& run : s.segmenter.runs()) {
+    const Label label = on_field[run.blob] ? s.blobs[run.blob].label : kUnknown;
+    std::fill(labels.row(run.y) + run.begin, labels.row(run.y) + run.end, label);
+  }
+  return labels;
+}
+
+}  // namespace ocellus
