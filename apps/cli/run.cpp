@@ -1,0 +1,125 @@
+#include <memory>
+
+#include "command.hpp"
+#include "console.hpp"
+#include "ocellus/formats/overlay.hpp"
+#include "ocellus/formats/results_json.hpp"
+#include "ocellus/io/files.hpp"
+#include "ocellus/io/profile_file.hpp"
+#include "ocellus/io/thread_pool.hpp"
+#include "ocellus/robot/vision.hpp"
+#include "source_arguments.hpp"
+#include "summary.hpp"
+
+namespace ocellus::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct RunArguments {
+  SourceArguments source;
+  std::string profile;
+  std::optional<std::string> labels;
+  std::optional<std::string> overlay;
+  bool json = false;
+  bool stills = false;
+};
+
+/// Writes the pictures of `--labels` and `--overlay`.
+class PictureWriter {
+ public:
+  PictureWriter(const RunArguments& arguments, const Profile& profile, const FrameSource& source)
+      : labels_(arguments.labels), overlay_(arguments.overlay), profile_(profile) {
+    if (!wanted()) return;
+    guard_ = arguments.source.guard_for(source);
+    guard_.protect(arguments.profile);
+  }
+
+  [[nodiscard]] bool wanted() const { return labels_ || overlay_; }
+
+  [[nodiscard]] Result<> prepare() const {
+    if (labels_ && overlay_ && same_place(*labels_, *overlay_)) {
+      return fail("usage", "--labels and --overlay need a folder each, as their files share names");
+    }
+    for (const std::optional<fs::path>& folder : {labels_, overlay_}) {
+      if (!folder) continue;
+      auto made = guard_.check(*folder).and_then([&] { return make_folder(*folder); });
+      if (!made) return made;
+    }
+    if (!labels_) return {};
+    return save(*labels_ / "classes.json", classes_json(profile_.field) + '\n');
+  }
+
+  [[nodiscard]] Result<> write(const Frame& frame, const LabelImage& labels, const Scene& scene) {
+    const std::string name = names_.stem_for(frame) + ".png";
+    if (labels_) {
+      auto saved = save(*labels_ / name, encode_png(labels, label_colors(profile_)));
+      if (!saved) return saved;
+    }
+    if (!overlay_) return {};
+    return save(*overlay_ / name,
+                encode_png(draw_overlay(frame.image.view(), labels, scene, profile_)));
+  }
+
+ private:
+  [[nodiscard]] Result<> save(const fs::path& path, const Result<std::string>& bytes) const {
+    if (!bytes) return fail(bytes.error());
+    return guard_.check(path).and_then([&] { return write_file(path, *bytes); });
+  }
+
+  std::optional<fs::path> labels_;
+  std::optional<fs::path> overlay_;
+  const Profile& profile_;
+  InputGuard guard_;
+  OutputNames names_;
+};
+
+Result<> run(RunArguments& arguments) {
+  auto source = arguments.source.open();
+  if (!source) return fail(source.error());
+  const auto profile = load_profile(arguments.profile);
+  if (!profile) return fail(profile.error());
+  PictureWriter pictures(arguments, *profile, *source);
+  if (auto ready = pictures.prepare(); !ready) return ready;
+
+  ThreadPool pool(arguments.source.threads);
+  Vision vision(*profile, {.stills = arguments.stills, .executor = &pool});
+  Progress progress("Looking", source->count());
+  std::int64_t index = 0;
+  return source->for_each([&](const Frame& frame) -> Result<> {
+    const auto processed = vision.process(frame.image.view(), frame.time);
+    if (!processed) return fail(about(frame.name(), processed.error()));
+    const Scene& scene = **processed;
+    if (pictures.wanted()) {
+      auto written = pictures.write(frame, vision.labels(frame.image.view()), scene);
+      if (!written) return written;
+    }
+    const std::string text = arguments.json ? scene_json(scene, index, frame.short_name()) + '\n'
+                                            : (index == 0 ? scene_heading() : "") +
+                                                  scene_rows(scene, index, frame.short_name());
+    ++index;
+    progress.advance();
+    return print(text);
+  });
+}
+
+}  // namespace
+
+Command add_run(CLI::App& app) {
+  const auto arguments = std::make_shared<RunArguments>();
+  CLI::App* command = app.add_subcommand("run", "Find the ball and the goals in each frame");
+  command->footer("Example:\n  ocellus run frames/ --profile robot.json --stills --overlay seen/");
+  command->add_option("--profile", arguments->profile, "What 'ocellus calibrate' saved")
+      ->required()
+      ->type_name("FILE");
+  command->add_flag("--json", arguments->json, "Print a line of JSON for each frame");
+  command->add_flag("--stills", arguments->stills, "The frames are unrelated: track nothing");
+  command->add_option("--overlay", arguments->overlay, "Draw what is seen on each frame")
+      ->type_name("DIR");
+  command->add_option("--labels", arguments->labels, "Save the class of every pixel")
+      ->type_name("DIR");
+  arguments->source.add_to(*command);
+  return {command, [=] { return run(*arguments); }};
+}
+
+}  // namespace ocellus::cli

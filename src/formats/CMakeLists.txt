@@ -1,0 +1,8 @@
+find_package(nlohmann_json REQUIRED GLOBAL)
+
+ocellus_module(formats
+  SOURCES
+    canvas.cpp hints_csv.cpp overlay.cpp packing.cpp profile_reader.cpp profile_writer.cpp
+    report_html.cpp results_json.cpp stroke_font.cpp
+  PUBLIC ocellus::color ocellus::field
+  PRIVATE nlohmann_json::nlohmann_json yaml-cpp)

@@ -1,0 +1,86 @@
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+
+#include "json.hpp"
+#include "ocellus/field/description.hpp"
+#include "ocellus/formats/names.hpp"
+#include "ocellus/formats/profile_json.hpp"
+#include "packing.hpp"
+
+namespace ocellus {
+namespace {
+
+/// The field's own description in JSON's syntax, so that one schema and one parser serve both.
+Json from_yaml(const YAML::Node& node) {
+  if (node.IsScalar()) {
+    const Json number = Json::parse(node.Scalar(), nullptr, false);
+    // A name such as 1e3 must come back as it was spelled.
+    return number.is_number() && compact(number) == node.Scalar() ? number : Json(node.Scalar());
+  }
+  Json json = node.IsMap() ? Json::object() : Json::array();
+  for (const auto& item : node) {
+    if (node.IsMap()) {
+      json[item.first.Scalar()] = from_yaml(item.second);
+    } else {
+      json.push_back(from_yaml(item));
+    }
+  }
+  return json;
+}
+
+Json camera_json(const CameraSetup& camera) {
+  return {{"view", name_of(camera.view)},
+          {"size", {camera.size.width, camera.size.height}},
+          {"forward", name_of(camera.forward)},
+          {"flipped", camera.flipped},
+          {"height", camera.height ? Json(*camera.height) : Json()},
+          {"hidden", pack_runs(camera.hidden.values())}};
+}
+
+Json palette_json(const Palette& palette, const Field& field) {
+  Json colors = Json::object();
+  for (const LearnedColor& color : palette.colors) {
+    colors[field.name_of(color.label)] = {{"model", name_of(color.model)},
+                                          {"typical", web_color(color.typical)},
+                                          {"weight", color.weight},
+                                          {"samples", pack_colors(color.samples)}};
+  }
+  return {{"colors", colors},
+          {"background", pack_colors(palette.background)},
+          {"table", pack_runs(palette.table.cells())}};
+}
+
+/// A key or an item a line, except that what is short, or a list of plain values, stays on one.
+void lay_out(const Json& json, int depth, std::string& text) {
+  const std::string line = compact(json);
+  const bool nested = json.is_object() || std::ranges::any_of(json, &Json::is_structured);
+  if (!nested || line.size() <= 90) {
+    text += line;
+    return;
+  }
+  text += line.front();
+  std::string_view separator;
+  for (const auto& [key, value] : json.items()) {
+    text += fmt::format("{}\n{:{}}", std::exchange(separator, ","), "", 2 * depth + 2);
+    if (json.is_object()) text += compact(key) + ": ";
+    lay_out(value, depth + 1, text);
+  }
+  text += fmt::format("\n{:{}}{}", "", 2 * depth, line.back());
+}
+
+}  // namespace
+
+std::string to_json(const Profile& profile, std::string_view earlier) {
+  Json json = earlier.empty() ? Json::object() : Json::parse(earlier);
+  json["format"] = kProfileFormat;
+  json["field"] = from_yaml(YAML::Load(to_yaml(profile.field)));
+  json["classes"] = class_names(profile.field);
+  json["camera"].update(camera_json(profile.camera));
+  json["palettes"]["default"].update(palette_json(profile.palette, profile.field));
+  std::string text;
+  lay_out(json, 0, text);
+  return text + '\n';
+}
+
+}  // namespace ocellus

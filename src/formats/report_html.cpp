@@ -1,0 +1,168 @@
+#include "ocellus/formats/report_html.hpp"
+
+#include <algorithm>
+
+#include "ocellus/formats/names.hpp"
+#include "ocellus/formats/overlay.hpp"
+#include "ocellus/formats/text.hpp"
+#include "packing.hpp"
+
+namespace ocellus {
+namespace {
+
+constexpr std::string_view kHead = R"(<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<title>Ocellus calibration</title>
+<style>
+:root { color-scheme: light dark; --page: #f5f6f8; --card: #fff; --ink: #1b2029; --soft: #5b6472; --rule: #d9dde4 }
+@media (prefers-color-scheme: dark) {
+  :root { --page: #12151b; --card: #1c212a; --ink: #e8ebf0; --soft: #9aa4b3; --rule: #333b48 }
+}
+body { margin: 0 auto; padding: 2rem 1rem; max-width: 72rem; background: var(--page); color: var(--ink);
+       font: 1rem/1.5 system-ui, sans-serif; overflow-wrap: anywhere }
+h1 { margin: 0; font-size: 1.7rem }
+h2 { margin: 2.2rem 0 .4rem; font-size: 1.2rem }
+p { margin: .3rem 0 .8rem }
+small, .soft { color: var(--soft) }
+small { display: block; font-size: .85rem }
+ul { margin: 0; padding: 0; list-style: none }
+li, figure { margin: 0; background: var(--card); border: 1px solid var(--rule); border-radius: .5rem; overflow: hidden }
+li > div, figcaption, .problems li { padding: .6rem .8rem }
+.problems li { margin-bottom: .5rem; border-left: .3rem solid #e8a317 }
+.colors, .frames { display: grid; gap: .8rem }
+.colors { grid-template-columns: repeat(auto-fill, minmax(10.5rem, 1fr)) }
+.frames { grid-template-columns: repeat(auto-fit, minmax(min(26rem, 100%), 1fr)) }
+.shades { display: block; height: 3.5rem; border-bottom: 1px solid var(--rule) }
+.unseen { background: repeating-linear-gradient(135deg, var(--rule) 0 2px, transparent 2px 10px) }
+.key { display: inline-block; width: .7em; height: .7em; margin-right: .4em; border-radius: 50%; outline: 1px solid var(--soft) }
+img { display: block; width: 100% }
+</style>
+)";
+
+std::string escaped(std::string_view text) {
+  std::string html;
+  for (const char character : text) {
+    if (std::string_view("&<>\"'").find(character) == std::string_view::npos) {
+      html += character;
+    } else {
+      html += fmt::format("&#{};", static_cast<int>(character));
+    }
+  }
+  return html;
+}
+
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t at = 0; at < bytes.size(); at += 3) {
+    const std::string_view group = bytes.substr(at, 3);
+    unsigned bits = 0;
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      bits |= unsigned{static_cast<unsigned char>(group[i])} << (16 - 8 * i);
+    }
+    for (std::size_t i = 0; i < 4; ++i) {
+      text += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63U] : '=';
+    }
+  }
+  return text;
+}
+
+/// A colour's samples from the darkest to the lightest, as a CSS gradient of steps.
+std::string shades_of(const LearnedColor& color) {
+  constexpr std::size_t kSteps = 12;
+  std::vector<Rgb> samples = color.samples.empty() ? std::vector{color.typical} : color.samples;
+  std::ranges::stable_sort(samples, {}, [](Rgb sample) { return sample.r + sample.g + sample.b; });
+  std::string css = "linear-gradient(90deg";
+  for (std::size_t i = 0; i < kSteps; ++i) {
+    css += fmt::format(",{} 0 {}%", web_color(samples[(2 * i + 1) * samples.size() / (2 * kSteps)]),
+                       100 * (i + 1) / kSteps);
+  }
+  return css + ')';
+}
+
+std::string color_card(const Calibration& calibration, Label label, Rgb key) {
+  const Profile& profile = calibration.profile;
+  const std::string name = escaped(profile.field.name_of(label));
+  const auto color = std::ranges::find(profile.palette.colors, label, &LearnedColor::label);
+  if (color == profile.palette.colors.end()) {
+    return fmt::format(
+        "<li><span class='shades unseen'></span><div><b>{}</b><small>Not seen, so it will not be "
+        "found. Add frames that show it.</small></div></li>\n",
+        name);
+  }
+  const bool kept = std::ranges::count(calibration.learned, label) == 0;
+  return fmt::format(
+      "<li><span class='shades' style='background:{}'></span><div><span class='key' "
+      "style='background:{}'></span><b>{}</b><small>{}, {}</small><small>{}</small></div></li>\n",
+      shades_of(*color), web_color(key), name, web_color(color->typical), name_of(color->model),
+      kept ? "Not seen: kept from before" : counted(color->samples.size(), "sample"));
+}
+
+std::string colors_section(const Calibration& calibration) {
+  std::string html =
+      "<h2>Colours</h2>\n<p class='soft'>Each as the camera sees it, from shadow to light. The dot "
+      "is its tint in the frames below.</p>\n<ul class='colors'>\n";
+  const std::vector<Rgb> keys = label_colors(calibration.profile);
+  for (std::size_t label = 1; label < keys.size(); ++label) {
+    html += color_card(calibration, static_cast<Label>(label), keys[label]);
+  }
+  return html + "</ul>\n";
+}
+
+std::string problems_section(std::span<const Problem> problems) {
+  if (problems.empty()) return "<h2>Problems</h2>\n<p>None were found.</p>\n";
+  std::string html = "<h2>Problems, and what to do</h2>\n<ul class='problems'>\n";
+  for (const Problem& problem : problems) {
+    html += fmt::format("<li>{}<small>{}</small></li>\n", escaped(problem.message),
+                        escaped(problem.code));
+  }
+  return html + "</ul>\n";
+}
+
+std::string camera_section(const CameraSetup& camera) {
+  const double hidden = 100.0 * static_cast<double>(std::ranges::count(camera.hidden.values(), 1)) /
+                        (camera.size.width * camera.size.height);
+  return fmt::format(
+      "<h2>Camera</h2>\n<p>View: <b>{}</b>, {} by {} pixels, of which {:.0f}% are masked. Forward "
+      "is "
+      "<b>{}</b> in the image, and left and right are <b>{}</b>.{}</p>\n<p class='soft'>Correct "
+      "these "
+      "with <code>--view</code>, <code>--forward</code> and <code>--flipped</code>.</p>\n",
+      name_of(camera.view), camera.size.width, camera.size.height, hidden, name_of(camera.forward),
+      camera.flipped ? "flipped" : "not flipped",
+      camera.height ? fmt::format(" It is {} m above the floor.", *camera.height) : "");
+}
+
+std::string frames_section(std::span<const ReportFrame> frames) {
+  std::string html =
+      "<h2>Frames</h2>\n<p class='soft'>Dimmed parts are masked, or of no class. If something has "
+      "the wrong tint, name a few of its pixels in a <code>--hints</code> file.</p>\n"
+      "<div class='frames'>\n";
+  for (const ReportFrame& frame : frames) {
+    html += fmt::format(
+        "<figure><img alt='Overlay of {0}' src='data:image/jpeg;base64,{1}'>"
+        "<figcaption>{0}<small>{2}</small></figcaption></figure>\n",
+        escaped(frame.name), base64(frame.overlay_jpeg), escaped(frame.objects));
+  }
+  return html + "</div>\n";
+}
+
+}  // namespace
+
+std::string report_html(const Calibration& calibration, std::string_view profile_name,
+                        std::span<const ReportFrame> frames) {
+  return fmt::format(
+      "{}<h1>Calibration of {}</h1>\n<p class='soft'>Learned {} of {} from {}.</p>\n"
+      "{}{}{}{}</html>\n",
+      kHead, escaped(profile_name), calibration.learned.size(),
+      counted(calibration.profile.field.colors.size(), "colour"),
+      counted(calibration.frames_used.size(), "frame"), colors_section(calibration),
+      problems_section(calibration.problems), camera_section(calibration.profile.camera),
+      frames_section(frames));
+}
+
+}  // namespace ocellus
