@@ -4,5 +4,5 @@ ocellus_module(formats
   SOURCES
     canvas.cpp hints_csv.cpp overlay.cpp packing.cpp profile_reader.cpp profile_writer.cpp
     report_html.cpp results_json.cpp stroke_font.cpp
-  PUBLIC ocellus::color ocellus::field
+  PUBLIC ocellus::robot
   PRIVATE nlohmann_json::nlohmann_json yaml-cpp)
