@@ -11,10 +11,10 @@ constexpr std::string_view kRow = "{:>6} {:>8}  {:<12} {:>7} {:>7} {:>10}  {}\n"
 
 std::string color_row(const Calibration& calibration, Label label, bool swatches) {
   const Profile& profile = calibration.profile;
-  const auto color = std::ranges::find(profile.palette.colors, label, &LearnedColor::label);
+  const LearnedColor* color = profile.palette.find(label);
   std::string swatch = swatches ? "    " : "";
   std::string state = "not seen";
-  if (color != profile.palette.colors.end()) {
+  if (color != nullptr) {
     const auto [r, g, b] = color->typical;
     if (swatches) swatch = fmt::format("\x1b[48;2;{};{};{}m   \x1b[0m ", r, g, b);
     const bool kept = std::ranges::count(calibration.learned, label) == 0;

@@ -105,16 +105,15 @@ std::optional<Table> find_table(std::string_view csv) {
   return std::nullopt;
 }
 
-/// The nearest pixel. A decimal comma will do, unless it could as well be setting off thousands.
+/// The nearest pixel. A decimal comma will do, but 1,204 and 1.204 could as well be thousands.
 Result<int> read_coordinate(const std::string& cell, std::string_view axis) {
   std::string text = cell;
-  if (const std::size_t comma = text.find(','); comma != text.npos && text.size() != comma + 4) {
-    text[comma] = '.';
-  }
+  std::ranges::replace(text, ',', '.');
+  const std::size_t mark = text.find('.');
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error == std::errc() && end == text.data() + text.size() && value > -0.5 &&
-      value < kMaxImageSide) {
+      value < kMaxImageSide && !(mark <= 2 && text.size() == mark + 4 && value >= 1)) {
     return static_cast<int>(std::lround(value));
   }
   return fail("bad_hints", "{} is '{:.40}', but should be a pixel's place, such as 1204", axis,

@@ -105,9 +105,8 @@ std::vector<Rgb> label_colors(const Profile& profile) {
   std::vector<Rgb> colors{kUnknownColor};
   for (const FieldColor& color : profile.field.colors) {
     const auto word = find_color_word(color.word);
-    const auto learned =
-        std::ranges::find(profile.palette.colors, colors.size(), &LearnedColor::label);
-    Rgb shown = learned == profile.palette.colors.end() ? kUnknownColor : learned->typical;
+    const LearnedColor* learned = profile.palette.find(static_cast<Label>(colors.size()));
+    Rgb shown = learned == nullptr ? kUnknownColor : learned->typical;
     if (word) {
       const double value = word->saturation > 0.3 ? std::sqrt(word->value) : word->value;
       shown = mix(from_hsv(word->hue, word->saturation, value), shown, 0.12);

@@ -49,8 +49,8 @@ class Entry {
     return json_.get_ref<const std::string&>();
   }
 
-  [[nodiscard]] double positive() const {
-    require(json_.is_number() && json_ > 0, "should be a number above 0");
+  [[nodiscard]] double amount() const {
+    require(json_.is_number() && json_ >= 0, "should be a number, and not below 0");
     return json_.get<double>();
   }
 
@@ -127,7 +127,7 @@ CameraSetup read_camera(const Entry& entry) {
   flipped.require(flipped.json().is_boolean(), "should be true or false");
   camera.flipped = flipped.json().get<bool>();
 
-  if (!entry["height"].json().is_null()) camera.height = entry["height"].positive();
+  if (!entry["height"].json().is_null()) camera.height = entry["height"].amount();
   if (const Entry hidden = entry["hidden"]; !hidden.text().empty()) {
     camera.hidden.reset(camera.size);
     hidden.require(unpack_runs(hidden.text(), 1, camera.hidden.values()),
@@ -142,7 +142,7 @@ LearnedColor read_color(const Entry& entry, Label label) {
       typical.text().starts_with('#') ? unpack_colors(typical.text().substr(1)) : std::nullopt;
   typical.require(color && color->size() == 1, "should be like #ff8000");
   return {label, entry["model"].choice(kModelNames), color->front(), entry["samples"].colors(),
-          entry["weight"].positive()};
+          entry["weight"].amount()};
 }
 
 Palette read_palette(const Entry& entry, const Field& field) {

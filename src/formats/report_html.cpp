@@ -87,8 +87,8 @@ std::string shades_of(const LearnedColor& color) {
 std::string color_card(const Calibration& calibration, Label label, Rgb key) {
   const Profile& profile = calibration.profile;
   const std::string name = escaped(profile.field.name_of(label));
-  const auto color = std::ranges::find(profile.palette.colors, label, &LearnedColor::label);
-  if (color == profile.palette.colors.end()) {
+  const LearnedColor* color = profile.palette.find(label);
+  if (color == nullptr) {
     return fmt::format(
         "<li><span class='shades unseen'></span><div><b>{}</b><small>Not seen, so it will not be "
         "found. Add frames that show it.</small></div></li>\n",

@@ -17,6 +17,7 @@ struct Decoding {
 
   std::string damage;            ///< Why only a part of the picture is right, if so.
   std::string exif;              ///< An EXIF block, or a JPEG file's start that may hold one.
+  bool grey = false;             ///< The file has no colour channels.
   std::int64_t transparent = 0;  ///< Pixels that are more than half transparent.
   int peak16 = -1;               ///< The largest value of a file whose values may use 16 bits.
 

@@ -42,6 +42,7 @@ Decoded<> decode(std::string_view bytes, Decoding& decoding) {
   const auto header = read_header(bytes);
   if (!header) return undecodable(header.error());
   const bool inks = header->colorspace == TJCS_CMYK || header->colorspace == TJCS_YCCK;
+  decoding.grey = header->colorspace == TJCS_GRAY;
   ImageBuffer cmyk;
   if (inks) {
     cmyk = ImageBuffer({.size = header->size,

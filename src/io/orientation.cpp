@@ -39,14 +39,15 @@ std::optional<Orientation> exif_orientation(std::string_view bytes) {
 
 ImageBuffer turn_upright(const ImageView& stored, const Orientation& orientation) {
   const auto [width, height] = stored.size;
-  ImageBuffer upright =
-      ImageBuffer::rgb(orientation.transposed ? Size{height, width} : stored.size);
+  const Size size = orientation.transposed ? Size{height, width} : stored.size;
+  const std::ptrdiff_t depth = packed_stride(stored.format, 1);
+  ImageBuffer upright({.size = size, .stride = depth * size.width, .format = stored.format});
   for (int y = 0; y < height; ++y) {
     const int v = orientation.reversed_y ? height - 1 - y : y;
     for (int x = 0; x < width; ++x) {
       const int u = orientation.reversed_x ? width - 1 - x : x;
-      std::memcpy(orientation.transposed ? upright.row(u) + 3 * v : upright.row(v) + 3 * u,
-                  stored.data + y * stored.stride + 3 * x, 3);
+      std::memcpy(orientation.transposed ? upright.row(u) + depth * v : upright.row(v) + depth * u,
+                  stored.data + y * stored.stride + depth * x, depth);
     }
   }
   return upright;

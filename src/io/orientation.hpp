@@ -18,7 +18,7 @@ struct Orientation {
 /// What an EXIF block, or the start of a JPEG file, asks for. Nothing if it is upright already.
 [[nodiscard]] std::optional<Orientation> exif_orientation(std::string_view bytes);
 
-/// An upright copy of an RGB picture.
+/// An upright copy of a picture whose pixels are whole bytes, and independent.
 [[nodiscard]] ImageBuffer turn_upright(const ImageView& stored, const Orientation& orientation);
 
 }  // namespace ocellus

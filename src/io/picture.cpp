@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 
 #include "codec.hpp"
 #include "ocellus/io/files.hpp"
@@ -68,6 +69,23 @@ Result<> review_alpha(const Decoding& decoding, std::string_view name,
   return {};
 }
 
+/// Grey pictures are often saved with three equal channels. A blank one says nothing of its camera.
+bool looks_grey(std::span<const std::uint8_t> rgb) {
+  constexpr int kLeastContrast = 32;
+  for (std::size_t i = 0; i < rgb.size(); i += 3) {
+    if (rgb[i] != rgb[i + 1] || rgb[i] != rgb[i + 2]) return false;
+  }
+  return std::ranges::any_of(rgb,
+                             [&](int level) { return std::abs(level - rgb[0]) >= kLeastContrast; });
+}
+
+ImageBuffer one_channel(ImageBuffer rgb) {
+  ImageBuffer grey({.size = rgb.size(), .stride = rgb.size().width, .format = PixelFormat::kGray});
+  const std::uint8_t* pixel = rgb.row(0);
+  for (std::uint8_t& level : grey.bytes()) level = *std::exchange(pixel, pixel + 3);
+  return grey;
+}
+
 }  // namespace
 
 bool is_picture(std::string_view head) { return codec_of(head) != nullptr; }
@@ -102,6 +120,8 @@ Result<Picture> decode_picture(std::string_view bytes, std::string_view name,
   }
   if (const auto ok = review_depth(decoding, name, notes); !ok) return fail(ok.error());
   if (const auto ok = review_alpha(decoding, name, notes); !ok) return fail(ok.error());
+  if (decoding.grey || looks_grey(decoding.image.bytes()))
+    decoding.image = one_channel(std::move(decoding.image));
   if (const auto orientation = exif_orientation(decoding.exif)) {
     decoding.image = turn_upright(decoding.image.view(), *orientation);
     notes.push_back({"rotated", fmt::format("{} was {}, as its EXIF orientation asks", name,

@@ -20,10 +20,17 @@ std::string_view describe(int error) {
   return error == SPNG_IO_EOF ? kCutShort : spng_strerror(error);
 }
 
-Context open(std::string_view bytes) {
+/// Consumes `unread` as a stream. From a buffer, spng gives no row of a chunk that is cut short.
+Context open(std::string_view& unread) {
+  const auto read = [](spng_ctx*, void* user, void* target, std::size_t count) -> int {
+    std::string_view& rest = *static_cast<std::string_view*>(user);
+    if (count > rest.size()) return SPNG_IO_EOF;
+    rest.remove_prefix(rest.copy(static_cast<char*>(target), count));
+    return SPNG_OK;
+  };
   Context context(spng_ctx_new(0), spng_ctx_free);
   spng_set_chunk_limits(context.get(), kMetadataLimit, kMetadataLimit);
-  spng_set_png_buffer(context.get(), bytes.data(), bytes.size());
+  spng_set_png_stream(context.get(), read, &unread);
   return context;
 }
 
@@ -65,6 +72,8 @@ Decoded<> decode(std::string_view bytes, Decoding& decoding) {
   if (key_status != SPNG_OK && key_status != SPNG_ECHUNKAVAIL) {
     return undecodable(describe(key_status));
   }
+  decoding.grey = header.color_type == SPNG_COLOR_TYPE_GRAYSCALE ||
+                  header.color_type == SPNG_COLOR_TYPE_GRAYSCALE_ALPHA;
   const bool deep = header.bit_depth == 16;
   const bool plain = !deep && key_status != SPNG_OK &&
                      header.color_type != SPNG_COLOR_TYPE_TRUECOLOR_ALPHA &&

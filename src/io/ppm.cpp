@@ -67,6 +67,7 @@ Decoded<> decode(std::string_view bytes, Decoding& decoding) {
   auto header = read_header(bytes);
   if (!header) return undecodable(header.error());
   const std::span<std::uint8_t> rgb = decoding.image.bytes();
+  decoding.grey = header->grey;
   const std::size_t copies = header->grey ? 3 : 1;
   if (header->samples.size() < rgb.size() / copies * (header->text ? 1 : sample_bytes(*header))) {
     decoding.damage = kCutShort;

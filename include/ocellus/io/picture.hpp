@@ -21,7 +21,7 @@ struct DecodeOptions {
 };
 
 struct Picture {
-  ImageBuffer image;           ///< RGB, turned as its EXIF orientation asks.
+  ImageBuffer image;           ///< `kRgb` or `kGray`, turned as its EXIF orientation asks.
   std::vector<Problem> notes;  ///< What was done to it that the user should know about.
 };
 

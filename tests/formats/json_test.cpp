@@ -1,0 +1,127 @@
+#include <nlohmann/json.hpp>
+
+#include "formats/made_profile.hpp"
+#include "formats/refusal.hpp"
+#include "io/scratch.hpp"
+#include "ocellus/formats/profile_json.hpp"
+#include "ocellus/formats/results_json.hpp"
+
+namespace ocellus {
+namespace {
+
+using Json = nlohmann::json;
+
+bool reads_as(const std::string& text, const Profile& profile) {
+  const auto read = parse_profile(text, "robot.json");
+  EXPECT_EQ(refusal(read), "accepted");
+  return read && *read == profile;
+}
+
+TEST(ProfileJson, ReadsBackTheSame) {
+  std::uint64_t seed = 0;
+  for (const std::string_view preset : preset_names()) {
+    const Profile profile = made_profile(++seed, preset);
+    EXPECT_TRUE(reads_as(to_json(profile), profile)) << preset;
+  }
+}
+
+TEST(ProfileJson, NamesThatLookLikeValuesStayNames) {
+  Profile profile = made_profile(1);
+  int i = 0;
+  for (const char* name : {"1e3", "null", "true", "7", "007"})
+    profile.field.colors[i++].name = name;
+  EXPECT_TRUE(reads_as(to_json(profile), profile));
+}
+
+TEST(ProfileJson, SurvivesToolsThatSortKeysAndEditorsThatAddAMark) {
+  const Profile profile = made_profile(1);
+  EXPECT_TRUE(reads_as("\xef\xbb\xbf" + Json::parse(to_json(profile)).dump(4), profile));
+}
+
+TEST(ProfileJson, TheFirstFormatStaysReadable) {
+  const Profile profile = parse_profile(bytes_of(SAMPLES "/format-1.json"), "sample").value();
+  EXPECT_EQ(profile.field.floor.size, (Vec2{2.43, 1.82}));
+  EXPECT_EQ(profile.camera.view, View::kForward);
+  EXPECT_EQ(profile.camera.forward, Forward::kLeft);
+  EXPECT_EQ(profile.camera.height, 0.15);
+  EXPECT_EQ(profile.camera.hidden(63, 39), 0);
+  EXPECT_EQ(profile.camera.hidden(0, 40), 1);
+  EXPECT_EQ(profile.palette.colors.at(1).samples.at(1), (Rgb{0xe0, 0x60, 0x10}));
+  EXPECT_EQ(profile.field.name_of(profile.palette.table[{40, 140, 60}]), "field");
+  EXPECT_EQ(profile.field.name_of(profile.palette.table[{240, 110, 20}]), "orange");
+  EXPECT_EQ(profile.field.name_of(profile.palette.table[{20, 110, 240}]), "unknown");
+}
+
+TEST(ProfileJson, KeepsWhatItDoesNotKnowAndNothingStale) {
+  Json earlier = Json::parse(to_json(made_profile(1, "vsss")));
+  earlier["drive"] = {{"latency", 0.08}};
+  earlier["camera"]["serial"] = "A7";
+  earlier["palettes"]["evening"] = 5;
+  const std::string text = to_json(made_profile(2), earlier.dump());
+  EXPECT_TRUE(reads_as(text, made_profile(2)));
+  const Json saved = Json::parse(text);
+  EXPECT_EQ(saved["drive"], earlier["drive"]);
+  EXPECT_EQ(saved["camera"]["serial"], "A7");
+  EXPECT_EQ(saved["palettes"]["evening"], 5);
+}
+
+TEST(ProfileJson, AMistakeIsRefusedByItsKey) {
+  const Json good = Json::parse(to_json(made_profile(1)));
+  struct Case {
+    const char* place;
+    const char* value;
+    const char* message;
+  };
+  for (const auto& [place, value, message] : std::initializer_list<Case>{
+           {"/format", "2", "format 2"},
+           {"/format", R"("1")", "not a profile"},
+           {"/field/floor/color", R"("rug")", "floor.color"},
+           {"/classes/1", R"("white")", "field"},
+           {"/classes/0", "3", "classes"},
+           {"/camera", "[]", "camera should be an object"},
+           {"/camera/view", R"("fisheye")", "camera.view should be one of mirror"},
+           {"/camera/size", "[16000, 16000]", "camera.size"},
+           {"/camera/size", "[300, 300]", "camera.hidden"},
+           {"/camera/flipped", "1", "camera.flipped"},
+           {"/camera/height", "-1", "camera.height"},
+           {"/palettes", "{}", "palettes.default is missing"},
+           {"/palettes/default/table", R"("a262143")", "table"},
+           {"/palettes/default/table", R"("a262144b")", "table"},
+           {"/palettes/default/table", R"("h262144")", "table"},
+           {"/palettes/default/colors/mauve", "{}", "does not have"},
+           {"/palettes/default/colors/white/samples", R"("12345g")", "white.samples"},
+           {"/palettes/default/colors/white/typical", R"("#")", "white.typical"}}) {
+    Json spoiled = good;
+    spoiled[Json::json_pointer(place)] = Json::parse(value);
+    EXPECT_THAT(refusal(parse_profile(spoiled.dump(), "robot.json")), says("robot.json", message));
+  }
+}
+
+TEST(ProfileJson, OtherTextIsRefusedWithTheCause) {
+  const std::string whole = to_json(made_profile(1));
+  for (std::size_t size = 0; size < whole.size() - 2; size += 211) {
+    EXPECT_THAT(refusal(parse_profile(whole.substr(0, size), "a")), says("ends too soon")) << size;
+  }
+  EXPECT_THAT(refusal(parse_profile("{\n\"format\": 1,\n}", "a")), says("line 3"));
+  EXPECT_THAT(refusal(parse_profile(std::string(100000, '['), "a")), says("nested"));
+  EXPECT_THAT(refusal(parse_profile("[1e999]", "a")), says("too large"));
+}
+
+TEST(SceneJson, HasTheDocumentedKeys) {
+  Scene scene{.time = 0.5};
+  EXPECT_EQ(scene_json(scene, 3, "caf\xe9 \"1\".jpg"),
+            R"({"frame":3,"source":"caf)"
+            "\uFFFD"
+            R"( \"1\".jpg","t":0.5,"pose":null,"events":[],"objects":[]})");
+
+  scene.pose = Pose{{0.31, -0.2}, 1.57};
+  scene.events = {"flicker"};
+  scene.objects = {{"ball", 4, {412.5, 300.1004}, {1, 2, 3, 4}, Vec2{0.41, -0.12}, 0.98, 7}};
+  EXPECT_EQ(Json::parse(scene_json(scene, 0, "a.jpg")), Json::parse(R"({
+      "frame": 0, "source": "a.jpg", "t": 0.5, "pose": [0.31, -0.2, 1.57], "events": ["flicker"],
+      "objects": [{"kind": "ball", "pixel": [412.5, 300.1], "position": [0.41, -0.12],
+                   "confidence": 0.98, "box": [1, 2, 3, 4], "track": 7}]})"));
+}
+
+}  // namespace
+}  // namespace ocellus

@@ -1,0 +1,3 @@
+ocellus_test(io
+  SOURCES frame_source_test.cpp picture_test.cpp saving_test.cpp
+  LIBRARIES ocellus::io PkgConfig::codecs)
