@@ -1,4 +1,4 @@
-# RoboCup Standard Platform League.
+# RoboCup Standard Platform League: the 9 by 6 m field of its rule book.
 colors: {field: green, white: white, black: black}
 floor: {color: field, size: [10.4, 7.4]}
 lines:

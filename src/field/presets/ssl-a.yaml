@@ -1,25 +1,27 @@
-# RoboCup Small Size League, division A.
-colors: {field: green, white: white, black: black, orange: orange, yellow: yellow, blue: blue, pink: pink, green: lime}
-floor: {color: field, size: [12.6, 9.6]}
+# RoboCup Small Size League, division A, 2026 rules. The floor ends at the walls.
+# The rules give no height or colour for the walls: these are typical.
+colors: {field: green, white: white, black: black, orange: orange,
+         yellow: yellow, blue: blue, pink: pink, green: light green}
+floor: {color: field, size: [13.2, 9.6]}
 walls: {color: black, height: 0.1}
 lines:
   color: white
   width: 0.01
   segments:
-    - [-5.995, -4.495, 5.995, -4.495]  # boundary
-    - [-5.995, 4.495, 5.995, 4.495]
-    - [-5.995, -4.495, -5.995, 4.495]
-    - [5.995, -4.495, 5.995, 4.495]
-    - [0, -4.495, 0, 4.495]  # halfway line
-    - [-5.995, 0, 5.995, 0]  # goal to goal
-    - [-4.205, -1.795, -4.205, 1.795]  # defense areas
-    - [-5.995, -1.795, -4.205, -1.795]
-    - [-5.995, 1.795, -4.205, 1.795]
-    - [4.205, -1.795, 4.205, 1.795]
-    - [5.995, -1.795, 4.205, -1.795]
-    - [5.995, 1.795, 4.205, 1.795]
+    - [-6, -4.5, 6, -4.5]  # boundary
+    - [-6, 4.5, 6, 4.5]
+    - [-6, -4.5, -6, 4.5]
+    - [6, -4.5, 6, 4.5]
+    - [0, -4.5, 0, 4.5]  # halfway line
+    - [-6, 0, 6, 0]  # goal to goal
+    - [-4.2, -1.8, -4.2, 1.8]  # defense areas
+    - [-6, -1.8, -4.2, -1.8]
+    - [-6, 1.8, -4.2, 1.8]
+    - [4.2, -1.8, 4.2, 1.8]
+    - [6, -1.8, 4.2, -1.8]
+    - [6, 1.8, 4.2, 1.8]
   arcs:
-    - [0, 0, 0.495, 0, 6.2832]  # centre circle
+    - [0, 0, 0.5, 0, 6.2832]  # centre circle
 movables:
   - {name: ball, color: orange, diameter: 0.043}
 markers: ssl

@@ -1,5 +1,7 @@
-# IEEE Very Small Size Soccer, three a side.
-colors: {field: black, white: white, black: black, orange: orange, yellow: yellow, blue: blue, pink: pink, green: green, red: red, cyan: cyan, purple: purple}
+# IEEE Very Small Size Soccer, three a side. The layout is that of the league's referee software;
+# the walls and the lines' width are not checked against the rule book.
+colors: {field: black, white: white, orange: orange, yellow: yellow, blue: blue,
+         pink: pink, green: green, red: red, cyan: cyan, purple: purple}
 floor: {color: field, size: [1.5, 1.3]}
 walls: {color: white, height: 0.05}
 lines:
