@@ -1,5 +1,5 @@
 # RoboCupJunior Soccer, 2020 rules, with the orange ball of the Open league.
-# The lines lie 25 cm from the walls, as those rules say; they also give the older 1.83 by 1.22 m.
+# The lines lie 25 cm from the walls, which makes them 1.93 by 1.32 m.
 colors: {field: green, white: white, black: black, orange: orange, yellow: yellow, blue: blue}
 floor: {color: field, size: [2.43, 1.82]}
 walls: {color: black, height: 0.22}

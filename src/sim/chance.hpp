@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <numbers>
+
+#include "ocellus/core/random.hpp"
+#include "ocellus/sim/vec3.hpp"
+
+namespace ocellus::sim {
+
+inline constexpr double kPi = std::numbers::pi;
+inline constexpr double kDegree = kPi / 180;
+
+/// Draws for the simulator. The order in which C++ evaluates a function's arguments is open, so
+/// two draws share an expression only inside braces, where it is left to right.
+class Chance : public Random {
+ public:
+  /// One of many unrelated sequences from a seed.
+  Chance(std::uint64_t seed, std::uint64_t stream)
+      : Random(Random(Random(seed).bits() + stream).bits()) {}
+
+  float between(double low, double high) { return static_cast<float>(uniform(low, high)); }
+  float within(double limit) { return between(-limit, limit); }
+  bool happens(double probability) { return uniform() < probability; }
+  int count(int least, int most) { return least + static_cast<int>(below(most - least + 1)); }
+  Vec2 direction() { return towards(uniform(0, 2 * kPi)); }
+  Vec2 in_box(Vec2 corner) { return {within(corner.x), within(corner.y)}; }
+
+  Vec2 in_ring(double inner, double outer) {
+    const double distance = uniform(inner, outer);
+    return distance * direction();
+  }
+};
+
+/// Noise for textures: a number in [0, 1) that is fixed for each cell of a grid.
+inline float cell_noise(int i, int j, std::uint32_t salt) {
+  std::uint32_t h = static_cast<std::uint32_t>(i) * 0x9e3779b1U ^
+                    static_cast<std::uint32_t>(j) * 0x85ebca77U ^ salt * 0xc2b2ae3dU;
+  h = (h ^ (h >> 15U)) * 0x2c1b3c6dU;
+  h = (h ^ (h >> 12U)) * 0x297a2d39U;
+  return static_cast<float>(h >> 8U) * 0x1p-24F;
+}
+
+/// Rounds down, for coordinates of modest size, much faster than `std::floor` on plain x86-64.
+inline int cell_of(float coordinate) {
+  const int truncated = static_cast<int>(coordinate);
+  return truncated - (coordinate < static_cast<float>(truncated) ? 1 : 0);
+}
+
+}  // namespace ocellus::sim
