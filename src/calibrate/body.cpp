@@ -178,16 +178,12 @@ void hide_body(Survey& survey, const std::optional<Disc>& disc) {
   constexpr std::size_t kLeastFramesToCompare = 3;
   Mask ever = ever_ground(survey);
   const Size grid = ever.size();
-  const auto cell = [&](Mask& mask, int x, int y) -> std::uint8_t& {
-    return mask(std::min(x / survey.cell_size, grid.width - 1),
-                std::min(y / survey.cell_size, grid.height - 1));
-  };
   // A ball that sits in the dribbler in every frame is not part of the robot.
   for (const Movable& ball : survey.field.movables) {
     if (ball.color == survey.line()) continue;
     for (const Sketch& sketch : survey.sketches) {
       for_each_place(survey.size, [&](int x, int y) {
-        if (sketch.labels(x, y) == ball.color) cell(ever, x, y) = 1;
+        if (sketch.labels(x, y) == ball.color) survey.cell_at(ever, x, y) = 1;
       });
     }
   }
@@ -197,7 +193,8 @@ void hide_body(Survey& survey, const std::optional<Disc>& disc) {
   if (survey.sketches.size() >= kLeastFramesToCompare && camera_moved(survey)) {
     add_still_parts(survey, ever, body);
   }
-  for_each_place(survey.size, [&](int x, int y) { survey.hidden(x, y) |= cell(body, x, y); });
+  for_each_place(survey.size,
+                 [&](int x, int y) { survey.hidden(x, y) |= survey.cell_at(body, x, y); });
 }
 
 }  // namespace ocellus

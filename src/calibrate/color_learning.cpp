@@ -28,9 +28,8 @@ Palette fit(Samples samples, const CalibrationOptions& options) {
 
 // Segments each frame with the table, and keeps as labels only what has the right structure.
 void relabel(Survey& survey, const ColorTable& table) {
-  const std::vector<Target> targets = targets_of(survey.field);
+  const std::vector<Target> targets = targets_of(survey.field, survey.view);
   const std::vector<Label> object_colors = survey.field.object_colors();
-  const Label wall = survey.field.walls ? survey.field.walls->color : kUnknown;
   std::vector<Label> ground_swatches;
   std::vector<Label> object_swatches;
   for (const Rgb color : survey.swatches) {
@@ -43,14 +42,11 @@ void relabel(Survey& survey, const ColorTable& table) {
     LabelImage painted;
     survey.paint(sketch, ground_swatches, painted);
     survey.trace(painted, sketch.outline);
-    std::ranges::transform(
-        painted.values(), sketch.labels.values(), sketch.labels.values().begin(),
-        [&](Label now, Label before) {
-          // Colour alone makes no line or wall, but it does keep a pixel out of the background.
-          if (now == kUnknown || now == survey.floor() || (now == wall && before == wall))
-            return now;
-          return kDoubtful;
-        });
+    std::ranges::transform(painted.values(), sketch.labels.values().begin(), [&](Label now) {
+      // Colour alone makes no line, but it does keep a pixel out of the background.
+      if (now == kUnknown || now == survey.floor() || now == survey.wall()) return now;
+      return kDoubtful;
+    });
     label_lines(survey, sketch);
     survey.paint(sketch, object_swatches, painted);
     label_objects(survey, sketch, painted, targets);

@@ -8,15 +8,14 @@
 namespace ocellus {
 namespace {
 
-constexpr std::array<std::array<int, 2>, 4> kNeighbours{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
 // The contrast between neighbouring cells of one surface.
-constexpr float kSmooth = 0.04F;
+constexpr float kSmooth = 0.06F;
 constexpr int kFramesTried = 8;
 
-bool is_smooth(const Plane<Shade>& cells, int x, int y) {
+bool is_smooth(const Plane<Shade>& cells, int x, int y, float limit = kSmooth) {
   return std::ranges::all_of(kNeighbours, [&](const auto& step) {
     return !cells.size().contains(x + step[0], y + step[1]) ||
-           contrast(cells(x, y), cells(x + step[0], y + step[1])) < 1.5F * kSmooth;
+           contrast(cells(x, y), cells(x + step[0], y + step[1])) < limit;
   });
 }
 
@@ -34,7 +33,7 @@ float floor_odds(Size grid, int x, int y, std::optional<View> view) {
 std::vector<Label> floor_swatches(const Survey& survey, const Paint& paint) {
   std::vector<Label> labels(survey.swatches.size());
   std::ranges::transform(survey.swatches, labels.begin(), [&](Rgb color) {
-    return paint.distance(shade_of(color)) < 1 ? survey.floor() : kUnknown;
+    return paint.distance(survey.exposure(color)) < 1 ? survey.floor() : kUnknown;
   });
   return labels;
 }
@@ -71,58 +70,23 @@ double floor_score(const Survey& survey, const Paint& paint, std::optional<View>
     const double filled = cells * survey.cell_size * survey.cell_size / outline.area();
     double lines = survey.field.lines ? 0 : 1;
     for (const Rgb line : likely_line_colors(survey)) {
-      lines = std::max(lines, line_share(sketch, labels, survey.floor(), outline, color, line));
+      lines = std::max(lines, line_share(survey, sketch, labels, outline, color, line));
     }
     score += plain * (0.15 + 0.85 * ramp(filled, 0.3, 0.7)) * (0.35 + 0.65 * ramp(lines, 0, 0.02));
   }
-  const double expected = survey.expected[survey.floor()].fit(paint.typical(), {});
+  const double expected = survey.expected[survey.floor()].fit(paint.typical(), survey.exposure);
   const double least = survey.expected[survey.floor()].hinted().empty() ? 0.25 : 0;
   return score / frames / (grid.width * grid.height) * (least + (1 - least) * expected);
 }
 
-// Follows the floor from where its colour is certain into shadow and glare, but across no edge.
-Mask grow_ground(const Plane<Shade>& cells, const Paint& paint) {
-  constexpr float kFarthest = 1.7F;
-  Mask ground(cells.size());
-  for_each_place(cells.size(),
-                 [&](int x, int y) { ground(x, y) = paint.distance(cells(x, y)) < 1; });
-
-  BlobFinder finder;
-  const std::span<const Blob> pieces = finder.find(ground, 1);
-  ground.reset(cells.size());
-  std::vector<std::array<int, 2>> frontier;
-  for (const Run& run : finder.runs()) {
-    if (pieces[run.blob].area < 0.015 * pieces.front().area) continue;
-    for (int x = run.begin; x < run.end; ++x) {
-      ground(x, run.y) = 1;
-      frontier.push_back({x, run.y});
-    }
-  }
-  while (!frontier.empty()) {
-    const auto [from_x, from_y] = frontier.back();
-    frontier.pop_back();
-    for (const auto [dx, dy] : kNeighbours) {
-      const int x = from_x + dx;
-      const int y = from_y + dy;
-      if (!cells.size().contains(x, y) || ground(x, y) != 0) continue;
-      if (contrast(cells(x, y), cells(from_x, from_y)) < kSmooth && is_smooth(cells, x, y) &&
-          paint.distance(cells(x, y)) < kFarthest) {
-        ground(x, y) = 1;
-        frontier.push_back({x, y});
-      }
-    }
-  }
-  return ground;
-}
-
 // The commonest colour of a floor may be its brightest or its palest; its middle fits all of it.
-Paint recentre(const Survey& survey, Paint paint) {
+Paint recentre(std::span<const Sketch> sketches, Paint paint) {
   for (int round = 0; round < 3; ++round) {
     double u = 0;
     double v = 0;
     double light = 0;
     double count = 0;
-    for (const Sketch& sketch : survey.sketches) {
+    for (const Sketch& sketch : sketches) {
       for (const Shade cell : sketch.cells.values()) {
         if (paint.distance(cell) >= 0.8F) continue;
         u += cell.u;
@@ -136,6 +100,75 @@ Paint recentre(const Survey& survey, Paint paint) {
                    static_cast<float>(light / count)});
   }
   return paint;
+}
+
+// The contrast between neighbouring cells that this floor's own texture and noise explain.
+float grain_of(const Plane<Shade>& cells, const Paint& paint) {
+  std::vector<float> steps{0};
+  for_each_place({cells.width() - 1, cells.height()}, [&](int x, int y) {
+    if (paint.distance(cells(x, y)) < 1) steps.push_back(contrast(cells(x, y), cells(x + 1, y)));
+  });
+  const auto middle = steps.begin() + std::ssize(steps) / 2;
+  std::ranges::nth_element(steps, middle);
+  return std::max(0.015F, 2.5F * *middle);
+}
+
+// Follows the floor from its large plain stretches into shadow and glare, but across no edge.
+Mask grow_ground(const Plane<Shade>& cells, const Paint& paint) {
+  constexpr float kFarthest = 1.5F;
+  const float grain = grain_of(cells, paint);
+  Mask ground(cells.size());
+  for_each_place(cells.size(), [&](int x, int y) {
+    ground(x, y) = paint.distance(cells(x, y)) < 1 && is_smooth(cells, x, y, 1.5F * grain);
+  });
+
+  BlobFinder finder;
+  const std::span<const Blob> pieces = finder.find(ground, 1);
+  std::vector<double> mean_distance(pieces.size());
+  for (const Run& run : finder.runs()) {
+    for (int x = run.begin; x < run.end; ++x)
+      mean_distance[run.blob] += paint.distance(cells(x, run.y)) / pieces[run.blob].area;
+  }
+  ground.reset(cells.size());
+  std::vector<std::array<int, 2>> frontier;
+  for (const Run& run : finder.runs()) {
+    // The smaller a piece, the more nearly it must have the floor's very colour.
+    const double share = static_cast<double>(pieces[run.blob].area) / pieces.front().area;
+    if (share < 0.015 || mean_distance[run.blob] > 0.6 + share) continue;
+    for (int x = run.begin; x < run.end; ++x) {
+      ground(x, run.y) = 1;
+      frontier.push_back({x, run.y});
+    }
+  }
+  while (!frontier.empty()) {
+    const auto [from_x, from_y] = frontier.back();
+    frontier.pop_back();
+    for (const auto [dx, dy] : kNeighbours) {
+      const int x = from_x + dx;
+      const int y = from_y + dy;
+      if (!cells.size().contains(x, y) || ground(x, y) != 0) continue;
+      const float distance = paint.distance(cells(x, y));
+      if (distance >= kFarthest || contrast(cells(x, y), cells(from_x, from_y)) > 1.5F * grain)
+        continue;
+      const bool goes_on = is_smooth(cells, x, y, distance < 1 ? 2 * grain : grain);
+      if (goes_on || distance < 1) ground(x, y) = 1;
+      if (goes_on) frontier.push_back({x, y});
+    }
+  }
+  return ground;
+}
+
+void label_floor(const Survey& survey, const Paint& paint, std::span<const Shade> shades,
+                 Sketch& sketch) {
+  sketch.ground = grow_ground(sketch.cells, paint);
+  std::vector<float> distances(shades.size());
+  std::ranges::transform(shades, distances.begin(),
+                         [&](Shade shade) { return paint.distance(shade); });
+  for_each_place(survey.size, [&](int x, int y) {
+    const float farthest = survey.cell_at(sketch.ground, x, y) != 0 ? 1.6F : 1;
+    sketch.labels(x, y) = distances[sketch.swatch(x, y)] < farthest ? survey.floor() : kUnknown;
+  });
+  survey.trace(sketch.labels, sketch.outline);
 }
 
 }  // namespace
@@ -155,25 +188,19 @@ bool find_floor(Survey& survey, std::optional<View> view) {
   std::vector<Paint> paints = commonest_paints(plain_cells, kPaintsTried, 0.8F, 1);
   std::vector<double> scores(paints.size());
   survey.executor.for_each(static_cast<int>(paints.size()), [&](int i) {
-    paints[i] = recentre(survey, paints[i]);
+    paints[i] = recentre(survey.sketches, paints[i]);
     scores[i] = floor_score(survey, paints[i], view);
   });
   const auto best = std::ranges::max_element(scores);
   if (best == scores.end() || *best < kLeastScore) return false;
 
   const Paint& paint = paints[best - scores.begin()];
-  std::vector<float> distances(survey.swatches.size());
-  std::ranges::transform(survey.swatches, distances.begin(),
-                         [&](Rgb color) { return paint.distance(shade_of(color)); });
+  std::vector<Shade> shades(survey.swatches.size());
+  std::ranges::transform(survey.swatches, shades.begin(), survey.exposure);
   survey.for_each_sketch([&](Sketch& sketch, int) {
-    sketch.ground = grow_ground(sketch.cells, paint);
-    for_each_place(survey.size, [&](int x, int y) {
-      const bool on_ground = sketch.ground(std::min(x / survey.cell_size, grid.width - 1),
-                                           std::min(y / survey.cell_size, grid.height - 1)) != 0;
-      const bool is_floor = distances[sketch.swatch(x, y)] < (on_ground ? 1.8F : 1);
-      sketch.labels(x, y) = is_floor ? survey.floor() : kUnknown;
-    });
-    survey.trace(sketch.labels, sketch.outline);
+    // Exposure and white balance may differ from frame to frame.
+    const Paint here = recentre({&sketch, 1}, paint);
+    label_floor(survey, paint.distance(here.typical()) < 1 ? here : paint, shades, sketch);
   });
   survey.note_typical(survey.floor());
   return survey.typical[survey.floor()].has_value();

@@ -21,12 +21,13 @@ std::vector<Rgb> likely_line_colors(const Survey& survey) {
           {40, 40, 220},   {220, 220, 40}, {40, 220, 220}, {220, 40, 220}};
 }
 
-double line_share(const Sketch& sketch, const LabelImage& labels, Label floor,
+double line_share(const Survey& survey, const Sketch& sketch, const LabelImage& labels,
                   const FloorOutline& outline, Rgb floor_color, Rgb line_color) {
-  const RidgeTest test(floor_color, line_color, kPlainContrast, labels.size());
+  const RidgeTest test(floor_color, line_color, kPlainContrast / survey.exposure.green,
+                       labels.size());
   int ridges = 0;
   for_each_within(outline, labels.size(), 0, kQuickStride, [&](int x, int y) {
-    ridges += test.contrast(sketch.frame->smooth, labels, floor, x, y) > 0 ? 1 : 0;
+    ridges += test.contrast(sketch.frame->smooth, labels, survey.floor(), x, y) > 0 ? 1 : 0;
   });
   return ridges * kQuickStride * kQuickStride / outline.area();
 }
@@ -35,7 +36,7 @@ void find_line_color(Survey& survey) {
   constexpr double kLeastShare = 0.001;
   const Rgb floor = *survey.typical[survey.floor()];
   const auto ridge_colors = [&](Rgb line) {
-    const RidgeTest test(floor, line, kPlainContrast, survey.size);
+    const RidgeTest test(floor, line, kPlainContrast / survey.exposure.green, survey.size);
     std::vector<std::vector<Rgb>> by_frame(survey.sketches.size());
     survey.for_each_sketch([&](const Sketch& sketch, int index) {
       const RgbImage& image = sketch.frame->smooth;
@@ -70,10 +71,15 @@ void label_lines(const Survey& survey, Sketch& sketch) {
   if (survey.line() == survey.floor() || !survey.typical[survey.line()]) return;
   const RidgeTest test = RidgeTest::for_colors(*survey.typical[survey.floor()],
                                                *survey.typical[survey.line()], survey.size);
+  // A blurred line is a blend of its paint and the floor's. The highlight on a ball is not.
+  const Shade floor = shade_of(*survey.typical[survey.floor()]);
+  const Shade line = shade_of(*survey.typical[survey.line()]);
+  const float slack = 0.16F + 0.1F * contrast(floor, line);
   const LabelImage before = sketch.labels;
   for_each_within(sketch.outline, survey.size, 0, 1, [&](int x, int y) {
     if (survey.hidden(x, y) == 0 &&
-        test.contrast(sketch.frame->smooth, before, survey.floor(), x, y) > 0) {
+        test.contrast(sketch.frame->smooth, before, survey.floor(), x, y) > 0 &&
+        contrast_with_blend(shade_of(sketch.frame->smooth(x, y)), floor, line) < slack) {
       sketch.labels(x, y) = survey.line();
     }
   });

@@ -11,6 +11,8 @@
 namespace ocellus {
 namespace {
 
+constexpr float kLightWeight = 0.25F;
+
 float length(float x, float y, float z) { return std::sqrt(x * x + y * y + z * z); }
 
 double bell(double deviations) { return std::exp(-deviations * deviations / 2); }
@@ -18,8 +20,17 @@ double bell(double deviations) { return std::exp(-deviations * deviations / 2); 
 }  // namespace
 
 float contrast(Shade a, Shade b) {
-  constexpr float kLightWeight = 0.25F;
   return length(a.u - b.u, a.v - b.v, kLightWeight * (a.light - b.light));
+}
+
+float contrast_with_blend(Shade color, Shade one, Shade other) {
+  const auto squared = [](float value) { return value * value; };
+  const float span = squared(contrast(one, other)) + 1e-9F;
+  const float along =
+      (squared(contrast(color, one)) - squared(contrast(color, other)) + span) / (2 * span);
+  const float share = std::clamp(along, 0.0F, 1.0F);
+  return contrast(color, {std::lerp(one.u, other.u, share), std::lerp(one.v, other.v, share),
+                          std::lerp(one.light, other.light, share)});
 }
 
 // Sheen and shadow wash a paint out more than they turn its hue. Brightness hardly identifies a
@@ -28,6 +39,7 @@ Paint::Paint(Shade typical)
     : typical_(typical),
       across_(0.06F + 0.19F * typical.saturation()),
       paler_(0.06F + 0.38F * typical.saturation()),
+      sheen_(0.6F * ramp(typical.saturation(), 0.3, 0.55)),
       deeper_(0.06F + 0.7F * typical.saturation()),
       light_(0.42F + 0.75F * ramp(typical.saturation(), 0.08, 0.35)) {
   if (const float saturation = typical.saturation(); saturation > 0) {
@@ -40,7 +52,9 @@ float Paint::distance(Shade color) const {
   const float u = color.u - typical_.u;
   const float v = color.v - typical_.v;
   const float along = u * hue_u_ + v * hue_v_;
-  return length(along / (along < 0 ? paler_ : deeper_), (v * hue_u_ - u * hue_v_) / across_,
+  // A highlight is both brighter and paler.
+  const float paler = paler_ + sheen_ * std::clamp(color.light - typical_.light, 0.0F, 0.25F);
+  return length(along / (along < 0 ? paler : deeper_), (v * hue_u_ - u * hue_v_) / across_,
                 (color.light - typical_.light) / light_);
 }
 
@@ -95,9 +109,12 @@ double Expectation::fit(Shade color, const Balance& balance) const {
   constexpr double kHueSpread = 32 * std::numbers::pi / 180;
   const Shade meant = shade_of(color_of(*word_));
   const double paleness = color.saturation() / std::max(meant.saturation(), 0.01F);
-  const double lightness = color.light - meant.light;
+  double lightness = color.light - meant.light;
+  // Nothing is too dark for black or too bright for white.
+  if (word_->value < 0.2 ? lightness < 0 : word_->value > 0.9 && lightness > 0) lightness = 0;
   if (word_->saturation < 0.2) {
-    return kLeast + (1 - kLeast) * bell(color.saturation() / 0.25) * bell(lightness / 0.7);
+    return kLeast + (1 - kLeast) * bell(color.saturation() / (0.35 - 0.15 * word_->value)) *
+                        bell(lightness / 0.7);
   }
   const double turn =
       std::atan2(color.u * meant.v - color.v * meant.u, color.u * meant.u + color.v * meant.v);

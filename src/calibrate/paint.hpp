@@ -13,6 +13,9 @@ namespace ocellus {
 /// How different two colours look, with light counting for less than paint.
 [[nodiscard]] float contrast(Shade a, Shade b);
 
+/// The contrast with the nearest blend of two colours.
+[[nodiscard]] float contrast_with_blend(Shade color, Shade one, Shade other);
+
 /// The colours that one paint may plausibly take across a frame.
 class Paint {
  public:
@@ -29,6 +32,7 @@ class Paint {
   float hue_v_ = 0;
   float across_;
   float paler_;
+  float sheen_;
   float deeper_;
   float light_;
 };

@@ -12,10 +12,11 @@ constexpr std::size_t kBackgroundSamples = 12000;
 
 // Where colours overlap, each class has a say in proportion to its pixels and to the harm of
 // losing one. A stray pixel of an object's colour does little harm, since it makes no object.
-constexpr double kObjectWorth = 6;
+constexpr double kBallWorth = 6;
+constexpr double kLandmarkWorth = 1;
 constexpr double kLineWorth = 2;
 // What lies outside the field is masked whatever its colour.
-constexpr std::size_t kOutsideRarity = 8;
+constexpr std::size_t kOutsideRarity = 4;
 
 // One frame's pixels, by label; index 0 is the background.
 using Pools = std::vector<std::vector<Rgb>>;
@@ -25,7 +26,28 @@ struct Tally {
   std::vector<double> pixels;
 };
 
-Tally sort_pixels(const Survey& survey, const Sketch& sketch, Random& random) {
+// Colours that must not teach the background even where they made no line or ball: a line with no
+// floor beyond it is no ridge, and two balls that touch are not round.
+std::vector<bool> suspect_swatches(const Survey& survey) {
+  const Balance balance = survey.balance();
+  std::vector<bool> suspect(survey.swatches.size());
+  const auto add = [&](Label label, float least_share_of_saturation) {
+    if (!survey.typical[label] || label == survey.floor()) return;
+    const Paint paint(balance(*survey.typical[label]));
+    for (std::size_t i = 0; i < suspect.size(); ++i) {
+      const Shade shade = balance(survey.swatches[i]);
+      if (paint.distance(shade) < 1 &&
+          shade.saturation() >= least_share_of_saturation * paint.typical().saturation())
+        suspect[i] = true;
+    }
+  };
+  add(survey.line(), 0);
+  for (const Movable& ball : survey.field.movables) add(ball.color, 1);
+  return suspect;
+}
+
+Tally sort_pixels(const Survey& survey, const Sketch& sketch, const std::vector<bool>& suspect,
+                  Random& random) {
   Tally tally{Pools(survey.typical.size()), std::vector<double>(survey.typical.size())};
   if (sketch.outline.empty()) return tally;
   const auto beside_line = [&](int x, int y) {
@@ -40,6 +62,8 @@ Tally sort_pixels(const Survey& survey, const Sketch& sketch, Random& random) {
     for (int x = 0; x < survey.size.width; ++x) {
       Label label = sketch.labels(x, y);
       if (label == kDoubtful || survey.hidden(x, y) != 0) continue;
+      if (label == survey.wall() && (x < begin || x >= end)) label = kUnknown;
+      if (label == kUnknown && suspect[sketch.swatch(x, y)]) continue;
       if (label == survey.floor() && (x < floor_begin || x >= floor_end)) continue;
       if ((label == kUnknown || label == survey.floor()) && beside_line(x, y)) continue;
       if (label == kUnknown && (x < begin || x >= end) && random.below(kOutsideRarity) != 0)
@@ -83,10 +107,11 @@ std::vector<Rgb> draw(std::span<const Tally> tallies, Label label, std::size_t m
 }  // namespace
 
 Samples draw_samples(Survey& survey, std::uint64_t seed) {
+  const std::vector<bool> suspect = suspect_swatches(survey);
   std::vector<Tally> tallies(survey.sketches.size());
   survey.for_each_sketch([&](const Sketch& sketch, int index) {
     Random random(seed + index);
-    tallies[index] = sort_pixels(survey, sketch, random);
+    tallies[index] = sort_pixels(survey, sketch, suspect, random);
   });
   const auto pixels = [&](Label label) {
     double sum = 0;
@@ -100,7 +125,11 @@ Samples draw_samples(Survey& survey, std::uint64_t seed) {
   for (std::size_t label = 1; label < survey.typical.size(); ++label) {
     if (pixels(label) == 0) continue;
     double worth = label == survey.line() && label != survey.floor() ? kLineWorth : 1;
-    if (std::ranges::find(objects, label) != objects.end()) worth = kObjectWorth;
+    if (std::ranges::count(objects, label) > 0) {
+      worth = std::ranges::count(survey.field.movables, label, &Movable::color) > 0
+                  ? kBallWorth
+                  : kLandmarkWorth;
+    }
     samples.colors.push_back({.label = static_cast<Label>(label),
                               .samples = draw(tallies, label, kClassSamples, random),
                               .weight = worth * pixels(label) / std::max(pixels(kUnknown), 1.0)});

@@ -16,8 +16,9 @@ namespace ocellus {
 [[nodiscard]] std::vector<Rgb> likely_line_colors(const Survey& survey);
 
 /// lines.cpp: the share of a floor that ridges of such colours cover, by a quick count.
-[[nodiscard]] double line_share(const Sketch& sketch, const LabelImage& labels, Label floor,
-                                const FloorOutline& outline, Rgb floor_color, Rgb line_color);
+[[nodiscard]] double line_share(const Survey& survey, const Sketch& sketch,
+                                const LabelImage& labels, const FloorOutline& outline,
+                                Rgb floor_color, Rgb line_color);
 
 /// lines.cpp: finds the lines' colour, if there are any.
 void find_line_color(Survey& survey);

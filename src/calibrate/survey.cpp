@@ -10,6 +10,27 @@ namespace {
 
 constexpr int kCellsAcross = 160;
 
+// The gains that would make the brightest things in the frames white, within reason.
+Balance first_balance(const FrameStore& store) {
+  constexpr std::size_t kStride = 23;
+  std::vector<Rgb> pixels;
+  for (const StoredFrame& frame : store.frames()) {
+    const std::span<const Rgb> all = frame.smooth.values();
+    for (std::size_t i = 0; i < all.size(); i += kStride) pixels.push_back(all[i]);
+  }
+  const auto bright = [&](std::uint8_t Rgb::* channel) {
+    const auto nth = pixels.end() - 1 - std::ssize(pixels) / 100;
+    std::ranges::nth_element(pixels, nth, {}, channel);
+    return (*nth).*channel + 1.0F;
+  };
+  const std::array levels{bright(&Rgb::r), bright(&Rgb::g), bright(&Rgb::b)};
+  const float brightest = std::ranges::max(levels);
+  const auto gain = [&](float level) {
+    return std::min(230 / brightest, 2.5F) * std::min(brightest / level, 1.45F);
+  };
+  return {gain(levels[0]), gain(levels[1]), gain(levels[2])};
+}
+
 }  // namespace
 
 Survey::Survey(const FrameStore& store, const Field& described,
@@ -19,6 +40,7 @@ Survey::Survey(const FrameStore& store, const Field& described,
       executor(workers),
       size(store.frames().front().smooth.size()),
       cell_size(std::max(2, (std::max(size.width, size.height) + kCellsAcross - 1) / kCellsAcross)),
+      exposure(first_balance(store)),
       sketches(store.frames().size()),
       hidden(size),
       typical(field.colors.size() + 1) {
@@ -40,8 +62,23 @@ Survey::Survey(const FrameStore& store, const Field& described,
                            [&](Rgb color) { return swatch_of[ColorTable::cell_of(color)]; });
     const RgbImage coarse = shrink(sketch.frame->smooth, cell_size);
     sketch.cells.reset(coarse.size());
-    std::ranges::transform(coarse.values(), sketch.cells.values().begin(), Balance{});
+    std::ranges::transform(coarse.values(), sketch.cells.values().begin(), exposure);
   });
+}
+
+// White lines show the tint of the light. They also pick up the floor's colour, so they are only
+// half believed.
+Balance Survey::balance() const {
+  const std::optional<Rgb> seen = typical[line()];
+  const std::optional<ColorWord>& word = expected[line()].word();
+  if (!seen || !word || word->saturation > 0 || word->value < 0.7) return exposure;
+  const std::array levels{exposure.red * seen->r, exposure.green * seen->g,
+                          exposure.blue * seen->b};
+  const auto gain = [&](float level) {
+    return std::pow((std::ranges::max(levels) + kDarkLevel) / (level + kDarkLevel), 0.7F);
+  };
+  return {exposure.red * gain(levels[0]), exposure.green * gain(levels[1]),
+          exposure.blue * gain(levels[2])};
 }
 
 Vec2 Survey::centre_of_cell(int x, int y) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -12,6 +14,8 @@ namespace ocellus {
 
 /// Marks a pixel that is no sample of anything: the blurred rim of an object, say.
 inline constexpr Label kDoubtful = 255;
+
+inline constexpr std::array<std::array<int, 2>, 4> kNeighbours{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
 
 /// One frame, and what calibration has made of it so far.
 struct Sketch {
@@ -32,8 +36,9 @@ struct Survey {
   const Field& field;
   std::vector<Expectation> expected;  ///< By label.
   Executor& executor;
-  Size size;      ///< Of the stored frames.
-  int cell_size;  ///< In their pixels.
+  Size size;         ///< Of the stored frames.
+  int cell_size;     ///< In their pixels.
+  Balance exposure;  ///< A first guess, made before anything is recognised.
 
   /// Every colour that occurs. A guess is tried on these, not on every pixel.
   std::vector<Rgb> swatches;
@@ -45,8 +50,17 @@ struct Survey {
 
   [[nodiscard]] Label floor() const { return field.floor.color; }
   [[nodiscard]] Label line() const { return field.lines ? field.lines->color : floor(); }
+  [[nodiscard]] Label wall() const { return field.walls ? field.walls->color : kUnknown; }
+  [[nodiscard]] Balance balance() const;
   [[nodiscard]] Size cell_grid() const { return sketches.front().cells.size(); }
   [[nodiscard]] Vec2 centre_of_cell(int x, int y) const;
+
+  /// The cell that a pixel lies in.
+  template <class Cells>
+  [[nodiscard]] auto& cell_at(Cells& cells, int x, int y) const {
+    return cells(std::min(x / cell_size, cells.width() - 1),
+                 std::min(y / cell_size, cells.height() - 1));
+  }
 
   /// Runs in parallel.
   void for_each_sketch(FunctionRef<void(Sketch&, int index)> task);

@@ -46,10 +46,12 @@ std::vector<Rgb> vary_light(std::span<const Rgb> samples, Random& random) {
   std::vector<Rgb> varied(kCount);
   for (std::size_t i = 0; i < kCount; ++i) {
     const Rgb sample = samples[i % samples.size()];
-    const double gain = std::exp(random.normal(-0.05, 0.25));
-    const double sheen = random.normal(0, 0.1) * std::max({sample.r, sample.g, sample.b});
+    const double spread = i % 4 == 0 ? 2 : 1;  // Long tails, for light that is very different.
+    const double gain = std::exp(random.normal(-0.05, 0.22 * spread));
+    const double sheen =
+        random.normal(-0.03, 0.09 * spread) * std::max({sample.r, sample.g, sample.b});
     const auto vary = [&](std::uint8_t level) {
-      const double lit = level * gain * (1 + random.normal(0, 0.04)) + sheen;
+      const double lit = level * gain * (1 + random.normal(0, 0.03 * spread)) + sheen;
       return static_cast<std::uint8_t>(std::clamp(lit + 0.5, 0.0, 255.0));
     };
     varied[i] = {vary(sample.r), vary(sample.g), vary(sample.b)};

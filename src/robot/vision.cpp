@@ -27,11 +27,13 @@ struct Vision::State {
         stills(options.stills),
         floor(profile.field.floor.color),
         line(profile.field.lines ? profile.field.lines->color : floor),
-        wall(profile.field.walls ? profile.field.walls->color : kUnknown),
+        wall(profile.field.walls && profile.palette.find(profile.field.walls->color) != nullptr
+                 ? profile.field.walls->color
+                 : kUnknown),
         ridges(ridge_test_of(profile)),
         segmenter(profile.palette.table, camera.hidden,
                   {.classes = profile.field.object_colors(), .executor = options.executor}),
-        finder(targets_of(profile.field)),
+        finder(targets_of(profile.field, camera.view)),
         tracker(finder.targets(), camera.size) {}
 
   CameraSetup camera;
@@ -80,7 +82,8 @@ Result<const Scene*> Vision::process(const ImageView& frame, double time) {
   s.outline.trace(s.grid, frame.size, s.floor);
 
   const auto label_at = [&](int x, int y) { return s.segmenter.label_at(frame, x, y); };
-  const Surroundings around{s.camera.view, s.outline, s.camera.hidden, s.floor, s.line, label_at};
+  const Surroundings around{s.camera.view, s.outline, s.camera.hidden, s.floor,
+                            s.line,        s.wall,    label_at};
   const std::span<const Candidate> candidates = s.finder.find(s.blobs, s.segmenter.runs(), around);
   if (s.stills) s.tracker.reset();
   s.tracker.update(candidates, time, s.scene.objects);

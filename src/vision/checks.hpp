@@ -10,8 +10,8 @@ namespace ocellus {
 /// How far the patch's nearest point is beyond the floor's outline; negative on the floor.
 [[nodiscard]] double gap_to_floor(const Patch& patch, const FloorOutline& outline);
 
-/// Whether the patch is a solid, roughly round shape.
-[[nodiscard]] double roundness(const Patch& patch);
+/// Whether the patch is a solid, roughly round shape, once stretched back by `allowance`.
+[[nodiscard]] double roundness(const Patch& patch, double allowance = 1);
 
 /// Whether it is round, as large as a ball would be there, and lying on the floor.
 [[nodiscard]] double ball_quality(const Patch& patch, const Target& ball,

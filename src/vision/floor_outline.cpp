@@ -15,63 +15,96 @@ int FloorOutline::step_for(Size frame) {
 }
 
 void FloorOutline::trace(const LabelImage& grid, Size frame, Label floor) {
-  const int step = step_for(frame);
+  constexpr int kLeastCells = 3;
+  constexpr double kMainShare = 0.04;
   frame_ = frame;
-  tolerance_ = std::max(1.2 * step, 0.02 * std::hypot(frame.width, frame.height));
-  collect_row_ends(grid, floor, step);
-  wrap();
+  step_ = step_for(frame);
+  tolerance_ = std::max(1.2 * step_, 0.02 * std::hypot(frame.width, frame.height));
+  const std::size_t most_corners = 2 * static_cast<std::size_t>(grid.height()) + 2;
+  row_ends_.reserve(most_corners);
+  corners_.reserve(most_corners);
+  sides_.reserve(most_corners);
 
-  const auto near_frame = [&](double a, double b, int side) {
-    return std::max(a, b) < 1.5 * step || std::min(a, b) > side - 2.5 * step;
-  };
-  area_ = 0;
-  sides_.clear();
-  sides_.reserve(corners_.capacity());
-  for (std::size_t i = 0; i < corners_.size(); ++i) {
-    const Vec2 from = corners_[i];
-    const Vec2 to = corners_[(i + 1) % corners_.size()];
-    const Vec2 outward = Vec2{from.y - to.y, to.x - from.x} / norm(to - from);
-    const bool is_edge =
-        !near_frame(from.x, to.x, frame.width) && !near_frame(from.y, to.y, frame.height);
-    // On average the floor goes on for half a step past its last sample.
-    sides_.push_back({outward, dot(outward, from) + step / 2.0, is_edge});
-    area_ += cross(to, from) / 2;
-  }
-}
-
-// The leftmost and rightmost floor of each row, leaving out scraps such as a spectator's shirt.
-void FloorOutline::collect_row_ends(const LabelImage& grid, Label floor, int step) {
-  constexpr int kLeastCells = 4;
-  constexpr double kLeastShare = 0.03;
   floor_cells_.reset(grid.size());
   std::ranges::transform(grid.values(), floor_cells_.values().begin(),
                          [floor](Label label) { return static_cast<Label>(label == floor); });
   const std::span<const Blob> pieces = finder_.find(floor_cells_, kLeastCells);
   int total = 0;
   for (const Blob& piece : pieces) total += piece.area;
+  verdicts_.reserve(grid.values().size() / kLeastCells);
+  verdicts_.assign(pieces.size(), Verdict::kOut);
+  for (std::size_t i = 0; i < pieces.size() && (i == 0 || pieces[i].area >= kMainShare * total);
+       ++i) {
+    verdicts_[i] = Verdict::kIn;
+  }
+  wrap_pieces();
+  if (empty()) return;
+  add_near_scraps();
+}
 
-  const auto pixel = [step](int column, int row) {
-    const int half = step / 2;
-    return Vec2{static_cast<double>(column * step + half), static_cast<double>(row * step + half)};
-  };
-  row_ends_.clear();
-  row_ends_.reserve(2 * static_cast<std::size_t>(grid.height()));
+// The strip past the outermost line is small, but all of it is near.
+void FloorOutline::add_near_scraps() {
+  const double reach = 2.5 * tolerance_;
+  std::ranges::replace(verdicts_, Verdict::kOut, Verdict::kNear);
+  bool grows = false;
   for (const Run& run : finder_.runs()) {
-    if (pieces[run.blob].area < kLeastShare * total) continue;
-    const Vec2 left = pixel(run.begin, run.y);
+    if (verdicts_[run.blob] != Verdict::kNear) continue;
+    const double beyond =
+        bearing((pixel_of(run.begin, run.y) + pixel_of(run.end - 1, run.y)) / 2).beyond;
+    if (beyond > reach) verdicts_[run.blob] = Verdict::kOut;
+    grows = grows || beyond > 0;
+  }
+  if (grows) wrap_pieces();
+}
+
+Vec2 FloorOutline::pixel_of(int column, int row) const {
+  const int half = step_ / 2;
+  return {static_cast<double>(column * step_ + half), static_cast<double>(row * step_ + half)};
+}
+
+void FloorOutline::wrap_pieces() {
+  row_ends_.clear();
+  for (const Run& run : finder_.runs()) {
+    if (verdicts_[run.blob] == Verdict::kOut) continue;
+    const Vec2 left = pixel_of(run.begin, run.y);
     if (!row_ends_.empty() && row_ends_.back().y == left.y) {
       row_ends_.pop_back();
     } else {
       row_ends_.push_back(left);
     }
-    row_ends_.push_back(pixel(run.end - 1, run.y));
+    row_ends_.push_back(pixel_of(run.end - 1, run.y));
   }
+  wrap_row_ends();
+
+  const auto near_frame = [&](double a, double b, int side) {
+    return std::max(a, b) < 1.5 * step_ || std::min(a, b) > side - 2.5 * step_;
+  };
+  Vec2 edge_sum;
+  double edge_length = 0;
+  area_ = 0;
+  sides_.clear();
+  for (std::size_t i = 0; i < corners_.size(); ++i) {
+    const Vec2 from = corners_[i];
+    const Vec2 to = corners_[i + 1 == corners_.size() ? 0 : i + 1];
+    const Vec2 outward = Vec2{from.y - to.y, to.x - from.x} / norm(to - from);
+    const bool is_edge =
+        !near_frame(from.x, to.x, frame_.width) && !near_frame(from.y, to.y, frame_.height);
+    // On average the floor goes on for half a step past its last sample.
+    sides_.push_back({outward, dot(outward, from) + step_ / 2.0, is_edge});
+    area_ += cross(to, from) / 2;
+    if (is_edge) {
+      edge_sum = edge_sum + norm(to - from) * outward;
+      edge_length += norm(to - from);
+    }
+  }
+  // Where the edge is a horizon rather than a ring, its two ends say more than any one side.
+  shared_up_.reset();
+  if (norm(edge_sum) > 0.65 * edge_length) shared_up_ = edge_sum / norm(edge_sum);
 }
 
 // Andrew's monotone chain; the rows come sorted already.
-void FloorOutline::wrap() {
+void FloorOutline::wrap_row_ends() {
   corners_.clear();
-  corners_.reserve(row_ends_.capacity() + 2);
   if (row_ends_.empty()) return;
   const auto chain = [this](auto&& points) {
     const std::size_t start = corners_.size();
@@ -107,6 +140,12 @@ std::optional<FloorOutline::Bearing> FloorOutline::bearing_of_edge(Vec2 point) c
     if (side.is_edge && (!nearest || beyond > nearest->beyond)) nearest = {beyond, side.outward};
   }
   return nearest;
+}
+
+Vec2 FloorOutline::up_at(Vec2 point) const {
+  if (shared_up_) return *shared_up_;
+  const std::optional<Bearing> edge = bearing_of_edge(point);
+  return edge ? edge->outward : Vec2{0, -1};
 }
 
 std::pair<int, int> FloorOutline::row_span(int y, double margin) const {

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "checks.hpp"
+#include "ocellus/core/ramp.hpp"
 
 namespace ocellus {
 namespace {
@@ -59,7 +60,8 @@ void ObjectFinder::find_target(int index, std::span<const Blob> blobs, const Sur
   for (std::size_t i = 0; i < unclaimed_.size(); ++i) {
     if (unclaimed_[i] == kClaimed) continue;
     Patch patch = patches_[unclaimed_[i]];
-    if (!is_ball && landmark_quality(patch, target, around) == 0) continue;
+    double quality = is_ball ? 0 : landmark_quality(patch, target, around);
+    if (!is_ball && quality == 0) continue;
 
     const std::size_t first_part = parts_.size();
     parts_.push_back(unclaimed_[i]);
@@ -72,14 +74,31 @@ void ObjectFinder::find_target(int index, std::span<const Blob> blobs, const Sur
       }
     }
 
-    const double quality =
-        is_ball ? ball_quality(patch, target, around) : landmark_quality(patch, target, around);
+    const std::span<const int> parts = std::span(parts_).subspan(first_part);
+    if (is_ball) {
+      quality = ball_quality(patch, target, around);
+      if (quality > 0) quality *= solitude(patch, parts, blobs);
+    } else if (parts.size() > 1) {
+      quality = landmark_quality(patch, target, around);
+    }
     if (quality == 0) continue;
     // A goal may be an open frame, whose centroid lies in the crossbar.
     const Vec2 centre = is_ball ? patch.centroid() : patch.box().centre();
-    candidates_.push_back(
-        {index, quality, centre, patch.box(), patch.area(), std::span(parts_).subspan(first_part)});
+    candidates_.push_back({index, quality, centre, patch, parts});
   }
+}
+
+// A round piece of a cable or a label has the rest of it close by.
+double ObjectFinder::solitude(const Patch& ball, std::span<const int> parts,
+                              std::span<const Blob> blobs) const {
+  double company = 0;
+  for (int blob = 0; blob < std::ssize(blobs) && blob < static_cast<int>(2 * kMostPieces); ++blob) {
+    if (blobs[blob].label != blobs[parts.front()].label || std::ranges::count(parts, blob) > 0)
+      continue;
+    company +=
+        blobs[blob].area * ramp(ball.gap_to(patches_[blob]) / std::sqrt(ball.area()), 2, 0.7);
+  }
+  return 0.25 + 0.75 * ramp(company / ball.area(), 1.5, 0.2);
 }
 
 bool ObjectFinder::on_field(int blob, const FloorOutline& outline) const {

@@ -71,10 +71,12 @@ Ellipse Patch::ellipse() const {
   return {mean, 2 * std::sqrt(largest) * axis, 2 * std::sqrt(smallest) * Vec2{-axis.y, axis.x}};
 }
 
+Vec2 Patch::outermost(Vec2 direction) const {
+  return std::ranges::max(extremes_, {}, [direction](Vec2 point) { return dot(direction, point); });
+}
+
 double Patch::extent(Vec2 direction) const {
-  const auto [low, high] =
-      std::ranges::minmax(extremes_, {}, [direction](Vec2 point) { return dot(direction, point); });
-  return dot(direction, high - low) + 1;
+  return dot(direction, outermost(direction) - outermost(-1 * direction)) + 1;
 }
 
 double Patch::gap_to(const Patch& other) const {

@@ -21,19 +21,19 @@ RidgeTest::RidgeTest(Rgb floor, Rgb line, float least_contrast, Size frame)
     : towards_line_(difference(line, floor)), least_contrast_(least_contrast) {
   const float span = std::max(length(towards_line_), 1.0F);
   for (float& channel : towards_line_) channel /= span;
-  const int widest = std::max(6, std::max(frame.width, frame.height) / 20);
+  const int widest = std::max(6, std::max(frame.width, frame.height) / 14);
   for (int half_width = 3; half_width <= widest; half_width *= 2)
     half_widths_.push_back(half_width);
 }
 
 RidgeTest RidgeTest::for_colors(Rgb floor, Rgb line, Size frame) {
-  constexpr float kAboveNoise = 12;
+  constexpr float kAboveNoise = 9;
   return {floor, line, std::max(kAboveNoise, 0.25F * length(difference(line, floor))), frame};
 }
 
 // A ball or a cable is brighter than the floor too, but in another direction.
 bool RidgeTest::leans_towards_line(Rgb centre, Rgb one_side, Rgb other_side) const {
-  constexpr float kLeastCosine = 0.82F;
+  constexpr float kLeastCosine = 0.86F;
   const Rgb beside{static_cast<std::uint8_t>((one_side.r + other_side.r) / 2),
                    static_cast<std::uint8_t>((one_side.g + other_side.g) / 2),
                    static_cast<std::uint8_t>((one_side.b + other_side.b) / 2)};
@@ -48,6 +48,8 @@ float RidgeTest::contrast(const RgbImage& image, const LabelImage& labels, Label
   const float centre = lineness(image(x, y));
   float best = 0;
   for (const int half_width : half_widths_) {
+    // Blur explains a faint line only if it is thin. A wide faint patch is glare.
+    const float needed = least_contrast_ * (0.9F + 1.5F * half_width / half_widths_.back());
     for (const auto [dx, dy] : kAcross) {
       const int reach = dx * dy == 0 ? half_width : half_width * 3 / 4;
       const int x1 = x + dx * reach;
@@ -56,7 +58,7 @@ float RidgeTest::contrast(const RgbImage& image, const LabelImage& labels, Label
       const int y2 = y - dy * reach;
       if (!size.contains(x1, y1) || !size.contains(x2, y2)) continue;
       const float beside = std::max(lineness(image(x1, y1)), lineness(image(x2, y2)));
-      if (centre - beside < std::max(least_contrast_, best)) continue;
+      if (centre - beside < std::max(needed, best)) continue;
       if (labels(x1, y1) != floor || labels(x2, y2) != floor) continue;
       // Noise and the carpet's pile do not go on along the line.
       const float along =

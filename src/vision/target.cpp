@@ -5,7 +5,7 @@
 
 namespace ocellus {
 
-std::vector<Target> targets_of(const Field& field) {
+std::vector<Target> targets_of(const Field& field, View view) {
   std::vector<Target> targets;
   const auto add = [&](Target target) {
     const auto same = std::ranges::find_if(targets, [&](const Target& other) {
@@ -26,6 +26,13 @@ std::vector<Target> targets_of(const Field& field) {
   for (const Landmark& landmark : field.landmarks) {
     const double width = norm(landmark.to - landmark.from);
     const Vec2 middle = (landmark.from + landmark.to) / 2;
+    // A forward camera cannot see the goal behind it as well as the one ahead.
+    const auto faces_this = [&](const Landmark& other) {
+      return &other < &landmark && other.name == landmark.name && other.color == landmark.color &&
+             dot(other.from + other.to, middle) < -1.8 * dot(middle, middle);
+    };
+    if (view == View::kForward && std::ranges::any_of(field.landmarks, faces_this)) continue;
+
     const double inset =
         size ? std::min(size->x / 2 - std::abs(middle.x), size->y / 2 - std::abs(middle.y)) : 0;
     add({.name = landmark.name,
@@ -33,7 +40,9 @@ std::vector<Target> targets_of(const Field& field) {
          .shape = Target::Shape::kLandmark,
          .least_angle = angle(width),
          .aspect = width / (landmark.top - landmark.bottom),
-         .at_edge = inset <= 2 * landmark.top});
+         .at_edge = inset <= 2 * landmark.top,
+         .walled = inset <= 2 * landmark.top && field.walls &&
+                   field.walls->height.value_or(0) >= landmark.top});
   }
   return targets;
 }

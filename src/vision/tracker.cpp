@@ -35,7 +35,7 @@ double Tracker::expectation(const Track& track, const Candidate& candidate, doub
   const double elapsed = time - track.seen_at;
   const double reach = track.size + kStraying * diagonal_ * elapsed;
   const double miss = norm(candidate.centre - (track.centre + elapsed * track.velocity));
-  const double growth = std::abs(std::log(std::sqrt(candidate.area) / track.size));
+  const double growth = std::abs(std::log(std::sqrt(candidate.patch.area()) / track.size));
   return ramp(miss / reach, 2, 0.5) * ramp(growth, 1.4, 0.5) * ramp(elapsed, kMemory, 0.1);
 }
 
@@ -74,7 +74,7 @@ void Tracker::follow(Track& track, double time) {
     track.velocity = (track.velocity + (match.centre - track.centre) / (time - track.seen_at)) / 2;
   }
   track.centre = match.centre;
-  track.size = std::sqrt(match.area);
+  track.size = std::sqrt(match.patch.area());
   track.seen_at = time;
   if (match.quality > kConvincing) track.convinced_at = time;
 }
@@ -97,7 +97,7 @@ void Tracker::update(std::span<const Candidate> candidates, double time,
     objects.push_back({.kind = target.name,
                        .color = target.color,
                        .pixel = track.centre,
-                       .box = track.match->box,
+                       .box = track.match->patch.box(),
                        .confidence = track.confidence,
                        .track = track.id});
   }

@@ -31,12 +31,15 @@ class FloorOutline {
 
   struct Bearing {
     double beyond;  ///< Pixels past the nearest side; negative on the floor.
-    Vec2 outward;   ///< That side's normal, which is "up" for whatever stands there.
+    Vec2 outward;   ///< That side's normal.
   };
   [[nodiscard]] Bearing bearing(Vec2 point) const;
 
   /// The same, but only for sides where the floor really ends, and not merely the frame.
   [[nodiscard]] std::optional<Bearing> bearing_of_edge(Vec2 point) const;
+
+  /// The way that something standing at a point rises in the image.
+  [[nodiscard]] Vec2 up_at(Vec2 point) const;
 
   /// The pixels `first <= x < second` of a row that are at most `margin` beyond the outline.
   [[nodiscard]] std::pair<int, int> row_span(int y, double margin) const;
@@ -48,10 +51,14 @@ class FloorOutline {
     bool is_edge;
   };
 
-  void collect_row_ends(const LabelImage& grid, Label floor, int step);
-  void wrap();
+  void add_near_scraps();
+  void wrap_pieces();
+  void wrap_row_ends();
+  [[nodiscard]] Vec2 pixel_of(int column, int row) const;
 
+  std::optional<Vec2> shared_up_;
   Size frame_;
+  int step_ = 1;
   double area_ = 0;
   double tolerance_ = 0;
   std::vector<Vec2> corners_;
@@ -59,6 +66,8 @@ class FloorOutline {
 
   LabelImage floor_cells_;
   BlobFinder finder_;
+  enum class Verdict { kIn, kOut, kNear };
+  std::vector<Verdict> verdicts_;  // One a piece of floor.
   std::vector<Vec2> row_ends_;
 };
 

@@ -14,8 +14,7 @@ struct Candidate {
   int target = 0;      ///< An index into the finder's targets.
   double quality = 0;  ///< 0 to 1: how well its shape, size and surroundings fit.
   Vec2 centre;
-  Box box;
-  double area = 0;
+  Patch patch;
   std::span<const int> blobs;  ///< Those that it is made of.
 };
 
@@ -39,6 +38,8 @@ class ObjectFinder {
 
  private:
   void find_target(int index, std::span<const Blob> blobs, const Surroundings& around);
+  [[nodiscard]] double solitude(const Patch& ball, std::span<const int> parts,
+                                std::span<const Blob> blobs) const;
 
   std::vector<Target> targets_;
   std::vector<Patch> patches_;  // One a blob.

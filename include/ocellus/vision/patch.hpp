@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <numbers>
 
 #include "ocellus/color/blobs.hpp"
 
@@ -11,6 +12,8 @@ struct Ellipse {
   Vec2 centre;
   Vec2 major;  ///< From the centre to the farthest point.
   Vec2 minor;
+
+  [[nodiscard]] double area() const { return std::numbers::pi * std::abs(cross(major, minor)); }
 };
 
 /// The shape of one blob, or of several taken as one object.
@@ -27,6 +30,9 @@ class Patch {
 
   /// The outermost pixels in eight directions: a cheap stand-in for the convex hull.
   [[nodiscard]] const std::array<Vec2, 8>& extremes() const { return extremes_; }
+
+  /// The one that lies furthest in a direction.
+  [[nodiscard]] Vec2 outermost(Vec2 direction) const;
 
   /// The width in pixels along a unit vector.
   [[nodiscard]] double extent(Vec2 direction) const;

@@ -13,6 +13,7 @@ struct Surroundings {
   const Mask& hidden;  ///< Of the frame's size.
   Label floor;
   Label line;  ///< The floor's label again if there are no lines.
+  Label wall;  ///< `kUnknown` if there are no walls, or their colour is not known.
   FunctionRef<Label(int x, int y)> label_at;
 };
 

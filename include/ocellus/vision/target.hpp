@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ocellus/field/field.hpp"
+#include "ocellus/vision/view.hpp"
 
 namespace ocellus {
 
@@ -15,13 +16,14 @@ struct Target {
   std::string name;
   Label color = kUnknown;
   Shape shape = Shape::kBall;
-  int count = 1;           ///< How many the field has.
+  int count = 1;           ///< How many can be in view at once.
   double least_angle = 0;  ///< Radians that it spans from across the field; 0 if not known.
   double aspect = 1;       ///< Width over height.
   bool at_edge = false;    ///< It stands so near the floor's edge that it hides it.
+  bool walled = false;     ///< A wall at least as high runs behind it.
 };
 
 /// The field's balls and landmarks, one target a name and colour.
-[[nodiscard]] std::vector<Target> targets_of(const Field& field);
+[[nodiscard]] std::vector<Target> targets_of(const Field& field, View view);
 
 }  // namespace ocellus
