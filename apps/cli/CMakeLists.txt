@@ -1,8 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(ocellus
-  main.cpp calibrate.cpp console.cpp field.cpp run.cpp source_arguments.cpp summary.cpp)
-target_link_libraries(ocellus PRIVATE ocellus::io CLI11::CLI11)
+  main.cpp calibrate.cpp console.cpp field.cpp run.cpp sim.cpp source_arguments.cpp summary.cpp)
+target_link_libraries(ocellus PRIVATE ocellus::io ocellus::sim CLI11::CLI11)
 target_compile_definitions(ocellus PRIVATE OCELLUS_VERSION="${PROJECT_VERSION}")
 # No time is spent here, and optimising CLI11 fully would double the build.
 target_compile_options(ocellus PRIVATE -O1)

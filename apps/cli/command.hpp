@@ -22,6 +22,7 @@ struct Command {
 Command add_calibrate(CLI::App& app);
 Command add_run(CLI::App& app);
 Command add_field(CLI::App& app);
+Command add_sim(CLI::App& app);
 
 /// Adds an option that takes one of a few words, in any letter case.
 template <class T, std::size_t N, class Target>

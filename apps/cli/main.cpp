@@ -26,6 +26,7 @@ Result<> run_command_line(int argc, char** argv) {
       add_calibrate(app),
       add_run(app),
       add_field(app),
+      add_sim(app),
   };
   app.footer(kExample);
 

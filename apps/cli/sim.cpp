@@ -1,0 +1,140 @@
+#include <charconv>
+#include <memory>
+
+#include "command.hpp"
+#include "console.hpp"
+#include "ocellus/formats/overlay.hpp"
+#include "ocellus/formats/results_json.hpp"
+#include "ocellus/io/field_file.hpp"
+#include "ocellus/io/files.hpp"
+#include "ocellus/io/outputs.hpp"
+#include "ocellus/io/picture.hpp"
+#include "ocellus/io/thread_pool.hpp"
+#include "ocellus/sim/render.hpp"
+
+namespace ocellus::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Names<sim::BallPlace, 3> kBallNames{{{"nearby", sim::BallPlace::kNearby},
+                                               {"dribbler", sim::BallPlace::kInDribbler},
+                                               {"absent", sim::BallPlace::kAbsent}}};
+
+constexpr int kMinSide = 16;
+constexpr int kMaxSide = 4096;
+
+struct RenderArguments {
+  std::string field;
+  View view = View::kMirror;
+  Size size{640, 480};
+  int frames = 10;
+  int first = 0;
+  std::uint64_t seed = 0;
+  sim::WorldOptions options;
+  sim::BallPlace ball = sim::BallPlace::kNearby;
+  std::string output;
+  std::optional<std::string> truth;
+  int threads = 0;
+};
+
+Size parse_size(const std::string& text) {
+  Size size;
+  const char* const end = text.data() + text.size();
+  const char* const times = std::from_chars(text.data(), end, size.width).ptr;
+  const bool whole =
+      (*times == 'x' || *times == 'X') && std::from_chars(times + 1, end, size.height).ptr == end;
+  if (whole && std::min(size.width, size.height) >= kMinSide &&
+      std::max(size.width, size.height) <= kMaxSide) {
+    return size;
+  }
+  throw CLI::ValidationError(
+      "--size", fmt::format("'{}' should be like 640x480, with sides from {} to {}", text, kMinSide,
+                            kMaxSide));
+}
+
+Result<> save(const fs::path& path, const Result<std::string>& bytes) {
+  return bytes.and_then([&](const std::string& made) { return write_file(path, made); });
+}
+
+Result<> render_frames(const RenderArguments& arguments) {
+  const auto field = load_field(arguments.field);
+  if (!field) return fail(field.error());
+  const fs::path output = arguments.output;
+  const std::optional<fs::path> truth = arguments.truth;
+  if (truth && same_place(*truth, output)) {
+    return fail("usage", "--output and --truth need a folder each, as their files share names");
+  }
+  auto written = make_folder(output);
+  if (written && truth) written = make_folder(*truth);
+
+  const sim::World world =
+      sim::draw_world(*field, arguments.view, arguments.size, arguments.seed, arguments.options);
+  const std::vector<Rgb> palette = label_colors(Profile{*field});
+  ThreadPool pool(arguments.threads);
+  Progress progress("Rendering", arguments.frames);
+  std::string objects = "image,object,x,y,area\n";
+  for (int number = arguments.first; written && number < arguments.first + arguments.frames;
+       ++number) {
+    const sim::Rendering rendering =
+        sim::render(world, sim::draw_moment(world, number, arguments.ball), pool);
+    const std::string name = fmt::format("frame_{:04}.png", number);
+    written = save(output / name, encode_png(rendering.frame));
+    if (written && truth)
+      written = save(*truth / name, encode_png(rendering.truth.labels, palette));
+    for (const auto& [object, pixel, area] : rendering.truth.objects) {
+      objects += fmt::format("{},{},{:.2f},{:.2f},{}\n", name, object, pixel.x, pixel.y, area);
+    }
+    progress.advance();
+  }
+  if (written && truth) written = write_file(*truth / "objects.csv", objects);
+  if (written && truth) written = write_file(*truth / "classes.json", classes_json(*field) + '\n');
+  return written.and_then([&] {
+    return print(
+        fmt::format("Rendered {} in {}\n", counted(arguments.frames, "frame"), arguments.output));
+  });
+}
+
+}  // namespace
+
+Command add_sim(CLI::App& app) {
+  const auto arguments = std::make_shared<RenderArguments>();
+  CLI::App* sim = app.add_subcommand("sim", "Make frames to try things on, with no robot");
+  sim->require_subcommand(1);
+  CLI::App* command = sim->add_subcommand("render", "Render a random venue, robot and camera");
+  for (CLI::App* each : {sim, command}) {
+    each->footer("Example:\n  ocellus sim render --field rcj-2026 --frames 12 -o frames/");
+  }
+  command->add_option("--field", arguments->field, "A preset ('ocellus field list') or a YAML file")
+      ->required()
+      ->type_name("FIELD");
+  command->add_option("-o,--output", arguments->output, "Where frame_0000.png and the rest go")
+      ->required()
+      ->type_name("DIR");
+  command->add_option("--truth", arguments->truth, "Save the true labels and objects")
+      ->type_name("DIR");
+  add_choice(*command, "--view", kViewNames, arguments->view, "The camera (default: mirror)");
+  command
+      ->add_option_function<std::string>(
+          "--size", [=](const std::string& text) { arguments->size = parse_size(text); },
+          "In pixels (default: 640x480)")
+      ->type_name("WxH");
+  command->add_option("--seed", arguments->seed, "Fixes the venue and the camera (default: 0)")
+      ->type_name("N");
+  command->add_option("--frames", arguments->frames, "How many (default: 10)")
+      ->type_name("N")
+      ->check(between(1, 100000));
+  command->add_option("--first", arguments->first, "The first frame's number (default: 0)")
+      ->type_name("N")
+      ->check(between(0, 1000000));
+  add_choice(*command, "--ball", kBallNames, arguments->ball, "Where it is (default: nearby)");
+  command->add_flag("--hard-shadow", arguments->options.hard_shadow, "Shade half of the field");
+  command->add_flag("--distractors", arguments->options.distractors, "Add red cables and hands");
+  command->add_flag("--open-goals", arguments->options.open_goals, "Make goals of posts and a bar");
+  command->add_option("--threads", arguments->threads, "Use at most this many (default: all cores)")
+      ->type_name("N")
+      ->check(between(0, 1024));
+  return {sim, [=] { return render_frames(*arguments); }};
+}
+
+}  // namespace ocellus::cli
