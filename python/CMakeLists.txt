@@ -1,0 +1,29 @@
+find_package(Python 3.9 REQUIRED COMPONENTS Interpreter Development.Module GLOBAL)
+find_package(pybind11 REQUIRED)
+
+# The package is assembled in the build folder, so that PYTHONPATH=build/python is enough.
+set(package ${PROJECT_BINARY_DIR}/python/ocellus)
+set(files __init__.py _core.pyi py.typed)
+foreach(file ${files})
+  configure_file(ocellus/${file} ${package}/${file} COPYONLY)
+endforeach()
+
+Python_add_library(ocellus_python MODULE WITH_SOABI src/array_layout.cpp src/module.cpp)
+set_target_properties(ocellus_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
+target_link_libraries(ocellus_python PRIVATE ocellus::io pybind11::headers)
+target_compile_definitions(ocellus_python PRIVATE OCELLUS_VERSION="${PROJECT_VERSION}")
+# Only glue lives here, and optimising pybind11 fully would slow the build.
+target_compile_options(ocellus_python PRIVATE -O1)
+ocellus_warnings(ocellus_python)
+
+set(destination lib/python3/dist-packages/ocellus)
+list(TRANSFORM files PREPEND ocellus/)
+install(TARGETS ocellus_python DESTINATION ${destination} COMPONENT python)
+install(FILES ${files} DESTINATION ${destination} COMPONENT python)
+
+set(tag cp${Python_VERSION_MAJOR}${Python_VERSION_MINOR})
+set(wheel_tag ${tag}-${tag}-linux_${CMAKE_SYSTEM_PROCESSOR})
+foreach(file METADATA WHEEL)
+  configure_file(wheel/${file}.in wheel/ocellus-${PROJECT_VERSION}.dist-info/${file} @ONLY)
+endforeach()
+configure_file(../LICENSE wheel/ocellus-${PROJECT_VERSION}.dist-info/LICENSE COPYONLY)

@@ -1,0 +1,34 @@
+"""Learns a robot's colours from a few frames, then finds the ball and the goals.
+
+    profile = ocellus.calibrate(frames, field="rcj-2026", format="bgr")
+    vision = ocellus.Vision(profile)
+    for found in vision.process(frame, format="bgr").objects:
+        print(found.kind, found.pixel)
+"""
+
+from ._core import (
+    Blob,
+    Blobs,
+    Error,
+    Object,
+    Problem,
+    Profile,
+    Scene,
+    Segmenter,
+    Vision,
+    calibrate,
+)
+from ._core import __version__ as __version__
+
+__all__ = [
+    "Blob",
+    "Blobs",
+    "Error",
+    "Object",
+    "Problem",
+    "Profile",
+    "Scene",
+    "Segmenter",
+    "Vision",
+    "calibrate",
+]

@@ -1,0 +1,116 @@
+from collections.abc import Iterable, Iterator, Sequence
+from os import PathLike
+from typing import overload
+
+import numpy
+from numpy.typing import NDArray
+
+_Frame = NDArray[numpy.uint8]
+_Path = str | PathLike[str]
+
+__version__: str
+
+class Error(ValueError):
+    code: str
+
+class Problem:
+    @property
+    def code(self) -> str: ...
+    @property
+    def message(self) -> str: ...
+
+class Profile:
+    @staticmethod
+    def load(path: _Path) -> Profile: ...
+    def save(self, path: _Path) -> None: ...
+    @property
+    def size(self) -> tuple[int, int]: ...
+    @property
+    def view(self) -> str: ...
+    @property
+    def classes(self) -> list[str]: ...
+    @property
+    def learned(self) -> list[str]: ...
+    @property
+    def unseen(self) -> list[str]: ...
+    @property
+    def problems(self) -> list[Problem]: ...
+
+def calibrate(
+    frames: Iterable[_Frame],
+    field: _Path,
+    format: str = "bgr",
+    *,
+    range: str = "limited",
+    view: str | None = None,
+    previous: Profile | None = None,
+    seed: int = 0,
+    threads: int = 0,
+) -> Profile: ...
+
+class Object:
+    @property
+    def kind(self) -> str: ...
+    @property
+    def pixel(self) -> tuple[float, float]: ...
+    @property
+    def box(self) -> tuple[int, int, int, int]: ...
+    @property
+    def position(self) -> tuple[float, float] | None: ...
+    @property
+    def confidence(self) -> float: ...
+    @property
+    def track(self) -> int: ...
+
+class Scene:
+    @property
+    def time(self) -> float: ...
+    @property
+    def objects(self) -> list[Object]: ...
+    @property
+    def pose(self) -> tuple[float, float, float] | None: ...
+    @property
+    def events(self) -> list[str]: ...
+    @property
+    def labels(self) -> NDArray[numpy.uint8] | None: ...
+
+class Vision:
+    def __init__(self, profile: Profile, *, threads: int = 0, stills: bool = False) -> None: ...
+    def process(
+        self,
+        frame: _Frame,
+        format: str = "bgr",
+        *,
+        range: str = "limited",
+        time: float | None = None,
+        labels: bool = False,
+    ) -> Scene: ...
+
+class Blob:
+    @property
+    def color(self) -> str: ...
+    @property
+    def area(self) -> int: ...
+    @property
+    def box(self) -> tuple[int, int, int, int]: ...
+    @property
+    def centroid(self) -> tuple[float, float]: ...
+
+class Blobs:
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[Blob]: ...
+    @overload
+    def __getitem__(self, index: int) -> Blob: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Blob]: ...
+
+class Segmenter:
+    def __init__(
+        self,
+        profile: Profile,
+        classes: Sequence[str] | None = None,
+        *,
+        min_area: int = 5,
+        threads: int = 0,
+    ) -> None: ...
+    def blobs(self, frame: _Frame, format: str = "bgr", *, range: str = "limited") -> Blobs: ...

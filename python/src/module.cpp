@@ -1,0 +1,256 @@
+#include <fmt/format.h>
+
+#include "bridge.hpp"
+#include "ocellus/formats/names.hpp"
+#include "ocellus/formats/text.hpp"
+#include "ocellus/io/field_file.hpp"
+#include "ocellus/io/profile_file.hpp"
+#include "ocellus/robot/calibrator.hpp"
+#include "workers.hpp"
+
+namespace ocellus::python {
+namespace {
+
+using namespace py::literals;
+using Path = std::filesystem::path;
+
+/// Python's `Profile` also remembers what its calibration had to say.
+struct NotedProfile {
+  Profile profile;
+  std::vector<Problem> problems;
+};
+
+int at_least(int least, int value, std::string_view option) {
+  if (value < least) {
+    unwrap<void>(fail("bad_option", "{} must be {} or more, not {}", option, least, value));
+  }
+  return value;
+}
+
+std::vector<std::string> names_if_learned(const Profile& profile, bool learned) {
+  std::vector<std::string> names;
+  for (const FieldColor& color : profile.field.colors) {
+    const bool has_color = profile.palette.find(*profile.field.label_of(color.name)) != nullptr;
+    if (has_color == learned) names.push_back(color.name);
+  }
+  return names;
+}
+
+Result<std::optional<View>> view_named(const std::optional<std::string>& name) {
+  if (!name) return std::nullopt;
+  if (const auto view = parse_view(ascii_lower(*name))) return view;
+  return fail("bad_option", "view must be 'mirror', 'forward' or 'overhead', not '{}'", *name);
+}
+
+Result<std::vector<Label>> labels_named(const std::vector<std::string>& names, const Field& field) {
+  std::vector<Label> labels;
+  for (const std::string& name : names) {
+    const std::optional<Label> label = field.label_of(name);
+    if (!label) {
+      const std::vector<std::string> known = class_names(field);
+      return fail("bad_option", "there is no class '{}'; the field has {}", name,
+                  fmt::join(known.begin() + 1, known.end(), ", "));
+    }
+    labels.push_back(*label);
+  }
+  return labels;
+}
+
+NotedProfile calibrate(const py::iterable& frames, const Path& field, std::string_view format,
+                       std::string_view range, const std::optional<std::string>& view,
+                       const NotedProfile* previous, std::uint64_t seed, int threads) {
+  // A stack of frames has four axes; with three and a few channels, this is a single picture.
+  const py::tuple shape = py::getattr(frames, "shape", py::tuple());
+  if (py::isinstance<py::str>(frames) ||
+      (shape.size() == 3 && shape[2].cast<std::ptrdiff_t>() <= 4)) {
+    throw py::type_error("frames must be a list of arrays; for one frame, pass [frame]");
+  }
+  ThreadPool pool(at_least(0, threads, "threads"));
+  Calibrator calibrator(unlocked([&] { return load_field(field.string()); }),
+                        {.view = unwrap(view_named(view)), .seed = seed, .executor = &pool});
+  int index = 0;
+  for (const py::handle array : frames) {
+    const BorrowedFrame frame(py::reinterpret_borrow<py::object>(array), format, range);
+    unlocked([&] { return calibrator.add(frame.view(), fmt::format("frame {}", index)); });
+    ++index;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+  }
+  Calibration done =
+      unlocked([&] { return calibrator.finish(previous ? &previous->profile : nullptr); });
+  return {std::move(done.profile), std::move(done.problems)};
+}
+
+void bind_profile(py::module_& module) {
+  py::class_<Problem> problem(module, "Problem", "Something to know about a calibration.");
+  problem.def_readonly("code", &Problem::code).def_readonly("message", &Problem::message);
+  show_attributes(problem, {"code", "message"});
+
+  using Self = const NotedProfile&;
+  py::class_<NotedProfile> profile(module, "Profile", "All that one robot has learned.");
+  profile
+      .def_static(
+          "load",
+          [](const Path& path) {
+            return NotedProfile{unlocked([&] { return load_profile(path); })};
+          },
+          "path"_a)
+      .def(
+          "save",
+          [](Self self, const Path& path) {
+            unlocked([&] { return save_profile(self.profile, path); });
+          },
+          "path"_a, "Saves atomically. A profile that was there is kept with .bak after its name.")
+      .def_property_readonly(
+          "size",
+          [](Self self) {
+            return std::pair(self.profile.camera.size.width, self.profile.camera.size.height);
+          },
+          "The frames' width and height.")
+      .def_property_readonly("view", [](Self self) { return name_of(self.profile.camera.view); })
+      .def_property_readonly(
+          "classes", [](Self self) { return class_names(self.profile.field); },
+          "The names that labels index, from 'unknown' at 0.")
+      .def_property_readonly("learned",
+                             [](Self self) { return names_if_learned(self.profile, true); })
+      .def_property_readonly("unseen",
+                             [](Self self) { return names_if_learned(self.profile, false); })
+      .def_property_readonly(
+          "problems", [](Self self) { return self.problems; },
+          "What calibrate() noticed. They are not saved.");
+  show_attributes(profile, {"view", "size", "learned", "unseen"});
+
+  module.def("calibrate", &calibrate, "frames"_a, "field"_a, "format"_a = "bgr", py::kw_only(),
+             "range"_a = "limited", "view"_a = py::none(), "previous"_a = py::none(), "seed"_a = 0,
+             "threads"_a = 0,
+             "Learns the colours of a field, a preset's name or a YAML file, from some frames.");
+}
+
+void bind_scene(py::module_& module) {
+  using Found = const OwnedObject&;
+  py::class_<OwnedObject> object(module, "Object", "A ball or a landmark that is in view.");
+  object.def_readonly("kind", &OwnedObject::kind)
+      .def_property_readonly("pixel", [](Found self) { return as_tuple(self.seen.pixel); })
+      .def_property_readonly("box", [](Found self) { return as_tuple(self.seen.box); })
+      .def_property_readonly(
+          "position",
+          [](Found self) {
+            return self.seen.position ? std::optional(as_tuple(*self.seen.position)) : std::nullopt;
+          })
+      .def_property_readonly("confidence", [](Found self) { return self.seen.confidence; })
+      .def_property_readonly("track", [](Found self) { return self.seen.track; });
+  show_attributes(object, {"kind", "pixel", "confidence"});
+
+  py::class_<LabelImage>(module, "_Labels", py::buffer_protocol())
+      .def_buffer([](LabelImage& labels) {
+        return py::buffer_info(labels.row(0), {labels.height(), labels.width()},
+                               {labels.width(), 1});
+      });
+
+  py::class_<OwnedScene> scene(module, "Scene", "What one frame shows.");
+  scene.def_readonly("time", &OwnedScene::time)
+      .def_readonly("events", &OwnedScene::events)
+      .def_property_readonly("objects", [](const OwnedScene& self) { return self.objects; })
+      .def_property_readonly("pose",
+                             [](const OwnedScene& self) -> py::object {
+                               if (!self.pose) return py::none();
+                               return py::make_tuple(self.pose->position.x, self.pose->position.y,
+                                                     self.pose->heading);
+                             })
+      .def_property_readonly(
+          "labels",
+          [](const py::object& self) -> py::object {
+            std::optional<LabelImage>& labels = self.cast<OwnedScene&>().labels;
+            if (!labels) return py::none();
+            return py::module_::import("numpy").attr("asarray")(
+                py::cast(*labels, py::return_value_policy::reference_internal, self));
+          },
+          "Each pixel's index into Profile.classes, if process() was asked for it.");
+  show_attributes(scene, {"objects", "pose", "events"});
+}
+
+void bind_vision(py::module_& module) {
+  const auto create = [](const NotedProfile& noted, int threads, bool stills) {
+    return std::make_unique<SharedVision>(noted.profile, at_least(0, threads, "threads"), stills);
+  };
+  const auto process = [](SharedVision& self, const py::object& array, std::string_view format,
+                          std::string_view range, std::optional<double> time, bool labels) {
+    const BorrowedFrame frame(array, format, range);
+    return unlocked([&] { return self.process(frame.view(), time, labels); });
+  };
+  py::class_<SharedVision>(module, "Vision", "Finds objects, and follows them from frame to frame.")
+      .def(py::init(create), "profile"_a, py::kw_only(), "threads"_a = 0, "stills"_a = false)
+      .def("process", process, "frame"_a, "format"_a = "bgr", py::kw_only(), "range"_a = "limited",
+           "time"_a = py::none(), "labels"_a = false,
+           "Looks at one frame. time is when it was taken, in seconds; by default, now.");
+}
+
+void bind_blobs(py::module_& module) {
+  py::class_<NamedBlob> blob(module, "Blob", "A connected patch of one class.");
+  blob.def_readonly("color", &NamedBlob::color)
+      .def_property_readonly("area", [](const NamedBlob& self) { return self.blob.area; })
+      .def_property_readonly("box", [](const NamedBlob& self) { return as_tuple(self.blob.box); })
+      .def_property_readonly("centroid",
+                             [](const NamedBlob& self) { return as_tuple(self.blob.centroid); });
+  show_attributes(blob, {"color", "area", "centroid"});
+
+  const auto one = [](const OwnedBlobs& self, std::ptrdiff_t index) {
+    const std::ptrdiff_t count = std::ssize(self.blobs);
+    if (index < -count || index >= count) throw py::index_error("blob index out of range");
+    return self[index < 0 ? index + count : index];
+  };
+  const auto some = [](const OwnedBlobs& self, const py::slice& slice) {
+    py::ssize_t start = 0, stop = 0, step = 0, count = 0;
+    if (!slice.compute(std::ssize(self.blobs), &start, &stop, &step, &count))
+      throw py::error_already_set();
+    py::list picked;
+    for (py::ssize_t i = 0; i < count; ++i) picked.append(self[start + i * step]);
+    return picked;
+  };
+  py::class_<OwnedBlobs>(module, "Blobs", "A frame's blobs, largest first. It reads like a list.")
+      .def("__len__", [](const OwnedBlobs& self) { return self.blobs.size(); })
+      .def("__getitem__", one, "index"_a)
+      .def("__getitem__", some, "index"_a)
+      .def("__iter__",
+           [=](const OwnedBlobs& self) {
+             return py::iter(some(self, py::slice(0, std::ssize(self.blobs), 1)));
+           })
+      .def("__repr__", [](const py::object& self) { return py::repr(py::list(self)); });
+}
+
+void bind_segmenter(py::module_& module) {
+  const auto create = [](const NotedProfile& noted,
+                         const std::optional<std::vector<std::string>>& classes, int min_area,
+                         int threads) {
+    const Field& field = noted.profile.field;
+    return std::make_unique<SharedSegmenter>(
+        noted.profile, classes ? unwrap(labels_named(*classes, field)) : field.object_colors(),
+        at_least(1, min_area, "min_area"), at_least(0, threads, "threads"));
+  };
+  const auto blobs = [](SharedSegmenter& self, const py::object& array, std::string_view format,
+                        std::string_view range) {
+    const BorrowedFrame frame(array, format, range);
+    return unlocked([&] { return self.blobs(frame.view()); });
+  };
+  py::class_<SharedSegmenter>(
+      module, "Segmenter",
+      "Finds blobs of some classes: by default, all but floor, lines and walls.")
+      .def(py::init(create), "profile"_a, "classes"_a = py::none(), py::kw_only(),
+           "min_area"_a = SegmenterOptions{}.min_area, "threads"_a = 0)
+      .def("blobs", blobs, "frame"_a, "format"_a = "bgr", py::kw_only(), "range"_a = "limited");
+}
+
+}  // namespace
+}  // namespace ocellus::python
+
+PYBIND11_MODULE(_core, module) {
+  using namespace ocellus::python;
+  module.attr("__version__") = OCELLUS_VERSION;
+  module.attr("Error") = py::reinterpret_steal<py::object>(PyErr_NewExceptionWithDoc(
+      "ocellus.Error", "Something could not be done. Its code says what, for programs.",
+      PyExc_ValueError, nullptr));
+  bind_profile(module);
+  bind_scene(module);
+  bind_vision(module);
+  bind_blobs(module);
+  bind_segmenter(module);
+}
