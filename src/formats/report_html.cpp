@@ -1,6 +1,7 @@
 #include "ocellus/formats/report_html.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "ocellus/formats/names.hpp"
 #include "ocellus/formats/overlay.hpp"
@@ -75,7 +76,7 @@ std::string base64(std::string_view bytes) {
 std::string shades_of(const LearnedColor& color) {
   constexpr std::size_t kSteps = 12;
   std::vector<Rgb> samples = color.samples.empty() ? std::vector{color.typical} : color.samples;
-  std::ranges::stable_sort(samples, {}, [](Rgb sample) { return sample.r + sample.g + sample.b; });
+  std::ranges::sort(samples, {}, [](Rgb c) { return std::tuple(c.r + c.g + c.b, c.r, c.g); });
   std::string css = "linear-gradient(90deg";
   for (std::size_t i = 0; i < kSteps; ++i) {
     css += fmt::format(",{} 0 {}%", web_color(samples[(2 * i + 1) * samples.size() / (2 * kSteps)]),

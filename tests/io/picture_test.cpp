@@ -182,7 +182,7 @@ TEST(Ppm, FollowsItsMaximumValueAndComments) {
 }
 
 TEST_F(Pictures, CutShortAreRefusedUnlessAPartIsAskedFor) {
-  const RgbImage image = noise({64, 64});
+  const RgbImage image = noise({200, 200});
   put("a.ppm", ppm_of(image));
   put("a.jpg", encode_jpeg(image, 90).value());
   put("progressive.jpg",
@@ -190,7 +190,7 @@ TEST_F(Pictures, CutShortAreRefusedUnlessAPartIsAskedFor) {
   ffmpeg("-i a.ppm a.bmp a.png");
   for (const char* name : {"a.ppm", "a.jpg", "progressive.jpg", "a.bmp", "a.png"}) {
     const std::string whole = bytes_of(name);
-    for (std::size_t size = 0; size < whole.size() - 4; size += size < 200 ? 1 : 97) {
+    for (std::size_t size = 0; size < whole.size() - 4; size += size < 200 ? 1 : 997) {
       EXPECT_THAT(refusal(decode_picture(whole.substr(0, size), name)), says(name)) << size;
     }
     EXPECT_THAT(refusal(decode_picture(first_half(whole), name)), says("damaged", "--partial"));
@@ -200,7 +200,7 @@ TEST_F(Pictures, CutShortAreRefusedUnlessAPartIsAskedFor) {
   }
   const auto part = decode_picture(first_half(bytes_of("a.ppm")), "a.ppm", {.partial = true});
   EXPECT_EQ(pixels_of(part)(5, 5), image(5, 5));
-  EXPECT_EQ(pixels_of(part)(5, 60), Rgb{});
+  EXPECT_EQ(pixels_of(part)(5, 190), Rgb{});
 }
 
 TEST_F(Pictures, TooLargeAreRefusedFromTheirHeaders) {
