@@ -174,8 +174,11 @@ Command add_calibrate(CLI::App& app) {
              "How the camera looks at the field (default: told from the frames)");
   add_choice(*command, "--forward", kForwardNames, arguments->forward,
              "The side of the image that is ahead of the robot (default: up)");
-  command->add_flag("--flipped,!--no-flipped", arguments->flipped,
-                    "Left and right are the other way round than is usual");
+  command->add_flag_callback(
+      "--flipped", [=] { arguments->flipped = true; },
+      "Left and right are the other way round than is usual");
+  command->add_flag_callback(
+      "--no-flipped", [=] { arguments->flipped = false; }, "Undo an earlier --flipped");
   command->add_option("--height", arguments->height, "The camera's height above the floor")
       ->type_name("METRES")
       ->check(between(0.001, 20));

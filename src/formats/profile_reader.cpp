@@ -11,7 +11,7 @@ namespace ocellus {
 namespace {
 
 constexpr int kMaxDepth = 32;
-constexpr int kMaxKeys = 20'000;
+constexpr int kMaxEntries = 100'000;
 
 constexpr Names<ColorModelKind, 2> kModelNames{
     {{name_of(ColorModelKind::kGaussian), ColorModelKind::kGaussian},
@@ -75,13 +75,12 @@ class Entry {
   std::string path_;
 };
 
-/// Refuses nesting that would overflow the stack, and a number of keys that would take minutes.
+/// Refuses nesting that would overflow the stack, and a number of entries that would take minutes.
 Json parse_bounded(std::string_view text) {
   int entries = 0;
-  return Json::parse(text, [&](int depth, Json::parse_event_t event, Json&) {
+  return Json::parse(text, [&](int depth, Json::parse_event_t, Json&) {
     if (depth > kMaxDepth) throw Mistake("it is nested too deeply");
-    entries += event == Json::parse_event_t::key || event == Json::parse_event_t::object_start;
-    if (entries > kMaxKeys) throw Mistake("it has too many keys");
+    if (++entries > kMaxEntries) throw Mistake("it has too many keys and values");
     return true;
   });
 }

@@ -4,8 +4,6 @@
 #include <charconv>
 #include <cstdint>
 
-#include "ocellus/formats/text.hpp"
-
 namespace ocellus::ffmpeg {
 namespace {
 
@@ -33,6 +31,15 @@ std::optional<Event> parse_stamp(std::string_view text) {
   return stamp;
 }
 
+bool is_complaint(std::string_view level, std::string_view text) {
+  if (level == "warning") {
+    return text.starts_with("Packet corrupt") || text.find("corrupt decoded frame") != text.npos;
+  }
+  // Many webcams put notes of their own in each frame, which do the picture no harm.
+  if (text.starts_with("unable to decode APP fields")) return false;
+  return level == "error" || level == "fatal" || level == "panic";
+}
+
 }  // namespace
 
 std::optional<Event> parse_log_line(std::string_view line) {
@@ -47,9 +54,8 @@ std::optional<Event> parse_log_line(std::string_view line) {
   } while (level.find(" @ ") != level.npos);
 
   if (from_showinfo && line.starts_with("n:")) return parse_stamp(line);
-  if (level == "error" || level == "fatal" || level == "panic" ||
-      (level == "warning" && (ascii_lower(std::string(line)).starts_with("packet corrupt") ||
-                              line.find("corrupt decoded frame") != line.npos))) {
+  if (is_complaint(level, line)) {
+    if (line.starts_with("Format not on whitelist")) return Complaint{"not a kind of video file"};
     return Complaint{std::string(line.substr(0, line.find_last_not_of(". \r") + 1))};
   }
   const int degrees = take_after<int>(line, "  displaymatrix: rotation of").value_or(0);

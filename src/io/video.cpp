@@ -17,6 +17,12 @@ constexpr const char* kContainers =
     "mov,avi,matroska,mpeg,mpegts,mpegvideo,m4v,h264,hevc,mjpeg,jpeg_pipe,yuv4mpegpipe,flv,asf,ogg,"
     "ivf,nut,gif";
 
+/// Converts by each frame's own colour matrix and range, and logs its time in microseconds. Then it
+/// spaces the frames a second apart, as the output complains of two within one of its ticks.
+constexpr const char* kFilters =
+    "scale=in_color_matrix=auto:in_range=auto,format=rgb24,settb=AVTB,showinfo=checksum=0,"
+    "settb=1,setpts=N";
+
 std::vector<std::string> decoding_command(const fs::path& path) {
   // clang-format off
   return {"ffmpeg", "-nostdin", "-hide_banner", "-nostats", "-loglevel", "repeat+level+info",
@@ -26,8 +32,7 @@ std::vector<std::string> decoding_command(const fs::path& path) {
           "-threads", "1",
           "-i", "file:" + path.string(),
           "-map", "0:V:0",
-          // The scaler follows each frame's own colour matrix and range.
-          "-vf", "scale=in_color_matrix=auto:in_range=auto,format=rgb24,settb=AVTB,showinfo=checksum=0",
+          "-vf", kFilters, "-enc_time_base", "1:1",
           // No frame is dropped or repeated. ffmpeg before 5.1 knows this option by no other name.
           "-vsync", "passthrough",
           "-f", "rawvideo", "pipe:1"};

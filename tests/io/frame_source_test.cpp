@@ -194,6 +194,16 @@ TEST_F(Videos, KeepTheirOwnTimesAndEveryPixel) {
   EXPECT_EQ(reading.images, std::vector(8, image));
 }
 
+TEST_F(Videos, FramesThatCrowdTogetherAreNotDamage) {
+  film(
+      "-vf 'settb=1/1000,setpts=40*N-39*mod(N\\,5)' -vsync passthrough -enc_time_base 1:1000 "
+      "a.mkv");
+  const Reading reading = read_all({"a.mkv"});
+  EXPECT_EQ(reading.end, "accepted");
+  ASSERT_EQ(reading.times.size(), 50);
+  EXPECT_NEAR(reading.times[6], 0.201, 1e-6);
+}
+
 TEST_F(Videos, FollowTheirColourMatrixAndRange) {
   const RgbImage green({32, 32}, {40, 200, 60});
   put("in.ppm", ppm_of(green));
