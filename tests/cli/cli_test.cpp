@@ -177,18 +177,15 @@ TEST_F(Calibrated, TheMountingHoldsUntilGivenAnew) {
 }
 
 TEST_F(Calibrated, HintsCanSwapTheGoals) {
-  std::string hints =
-      "image,x,y,label
-      ";
-      std::optional<Rgb>
-          yellow;
+  std::string hints = "image,x,y,label\n";
+  std::optional<Rgb> yellow;
   for (int i = 0; i < kFrames; ++i) {
     for (const sim::TrueObject& object : scenes[i].truth.objects) {
       if (object.name == "ball" || object.area < 100) continue;
       const int x = static_cast<int>(object.pixel.x);
       const int y = static_cast<int>(object.pixel.y);
-      hints += fmt::format("{}.png,{},{},{}
-", i, x, y, object.name == "blue_goal" ? "yellow" : "blue");
+      hints +=
+          fmt::format("{}.png,{},{},{}\n", i, x, y, object.name == "blue_goal" ? "yellow" : "blue");
       if (object.name == "yellow_goal") yellow = scenes[i].frame(x, y);
     }
   }
