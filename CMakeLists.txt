@@ -34,3 +34,5 @@ endif()
 if(OCELLUS_BENCH)
   add_subdirectory(bench)
 endif()
+
+include(cmake/Package.cmake)

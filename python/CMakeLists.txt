@@ -16,11 +16,15 @@ target_compile_definitions(ocellus_python PRIVATE OCELLUS_VERSION="${PROJECT_VER
 target_compile_options(ocellus_python PRIVATE -O1)
 ocellus_warnings(ocellus_python)
 
-set(destination lib/python3/dist-packages/ocellus)
-list(TRANSFORM files PREPEND ocellus/)
-install(TARGETS ocellus_python DESTINATION ${destination} COMPONENT python)
-install(FILES ${files} DESTINATION ${destination} COMPONENT python)
+function(install_package destination)
+  list(TRANSFORM files PREPEND ocellus/)
+  install(TARGETS ocellus_python DESTINATION ${destination} ${ARGN})
+  install(FILES ${files} DESTINATION ${destination} ${ARGN})
+endfunction()
+install_package(lib/python3/dist-packages/ocellus)
 
+# `./dev package` installs this component beside the wheel's metadata, and packs the two.
+install_package(ocellus COMPONENT wheel EXCLUDE_FROM_ALL)
 set(tag cp${Python_VERSION_MAJOR}${Python_VERSION_MINOR})
 set(wheel_tag ${tag}-${tag}-linux_${CMAKE_SYSTEM_PROCESSOR})
 foreach(file METADATA WHEEL)
