@@ -16,9 +16,9 @@ from ._core import (
     Scene,
     Segmenter,
     Vision,
+    __version__,
     calibrate,
 )
-from ._core import __version__ as __version__
 
 __all__ = [
     "Blob",
@@ -30,5 +30,6 @@ __all__ = [
     "Scene",
     "Segmenter",
     "Vision",
+    "__version__",
     "calibrate",
 ]

@@ -1,3 +1,5 @@
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from typing import overload

@@ -34,7 +34,8 @@ def test_takes_a_generator_that_reuses_its_buffer(profile, frames, tmp_path):
 
 def test_says_what_it_never_saw(frames, tmp_path):
     field = tmp_path / "field.yaml"
-    field.write_text("colors: {mat: green, flag: magenta}\nfloor: {color: mat}\n")
+    field.write_text("colors: {mat: green, flag: magenta}\nfloor: {color: mat}\n"
+                     "landmarks: [{name: flag, color: flag}]\n")
     profile = ocellus.calibrate(frames[:2], field, view="Mirror")
     assert (profile.learned, profile.unseen) == (["mat"], ["flag"])
     assert any("flag" in problem.message and problem.code for problem in profile.problems)
@@ -73,7 +74,7 @@ def test_the_stubs_name_what_exists():
 
     stub = pathlib.Path(ocellus.__file__).with_name("_core.pyi")
     stubs = defined_in(ast.parse(stub.read_text()))
-    assert set(stubs) == set(ocellus.__all__) == public(vars(ocellus._core))
+    assert set(stubs) == public(ocellus.__all__) == public(vars(ocellus._core))
     for name, node in stubs.items():
         if isinstance(node, ast.ClassDef):
             assert public(defined_in(node)) == public(vars(getattr(ocellus, name))), name

@@ -13,7 +13,7 @@ def goal_in(profile):
     return lambda frame, *args, **options: segmenter.blobs(frame, *args, **options)[0]
 
 
-@pytest.mark.parametrize("name, ffmpeg_name, channels, options", [
+@pytest.mark.parametrize("name, ffmpeg_name, depth, options", [
     ("rgb", "rgb24", [3], {}),
     ("BGRX", "bgra", [4], {}),
     ("rgb", "rgba", [4], {}),
@@ -24,9 +24,9 @@ def goal_in(profile):
     ("i420", "yuv420p", [], {}),
     ("i420", "yuvj420p", [], {"range": "full"}),
 ])
-def test_every_format_shows_the_same(goal_in, frames, frames_as, name, ffmpeg_name, channels, options):
+def test_every_format_shows_the_same(goal_in, frames, frames_as, name, ffmpeg_name, depth, options):
     expected = goal_in(frames[0], "bgr")
-    found = goal_in(frames_as(ffmpeg_name, *channels)[0], name, **options)
+    found = goal_in(frames_as(ffmpeg_name, *depth)[0], name, **options)
     assert math.dist(found.centroid, expected.centroid) < 3
     assert found.area == pytest.approx(expected.area, rel=0.2)
 

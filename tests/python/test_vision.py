@@ -64,13 +64,14 @@ def test_blobs_are_those_that_were_painted(profile, frames):
     is_floor = labels == profile.classes.index("field")
     windows = np.lib.stride_tricks.sliding_window_view(is_floor, (8, 20))
     top, left = np.argwhere(windows.all(axis=(2, 3)))[0]
-    frame = np.zeros_like(frames[0])
+    frame = np.full_like(frames[0], (200, 40, 200))
     frame[top:top + 8, left:left + 10] = np.median(frames[0][is_floor], axis=0)
     frame[top:top + 2, left + 16:left + 18] = frame[top, left]
 
     large = ("field", 80, (left, top, left + 9, top + 7), (left + 4.5, top + 3.5))
     assert summary(ocellus.Segmenter(profile, classes=["field"]).blobs(frame)) == [large]
-    assert [b.area for b in ocellus.Segmenter(profile, ["field"], min_area=1).blobs(frame)] == [80, 4]
+    every_blob = ocellus.Segmenter(profile, ["field"], min_area=1).blobs(frame)
+    assert [blob.area for blob in every_blob] == [80, 4]
     assert "field" not in {blob.color for blob in ocellus.Segmenter(profile).blobs(frame)}
 
 
