@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
 #include "json.hpp"
@@ -85,6 +86,11 @@ Json parse_bounded(std::string_view text) {
   });
 }
 
+/// Some tools write 1 as 1.0.
+bool is_count(const Json& json) {
+  return json.is_number() && json >= 1 && std::fmod(json.get<double>(), 1) == 0;
+}
+
 Field read_field(const Entry& root) {
   // `classes` fixes the labels' order, which a tool that sorts keys would take from `field.colors`.
   const Entry classes = root["classes"];
@@ -100,16 +106,19 @@ Field read_field(const Entry& root) {
     description["colors"][name] = colors.json()[name];
   }
   auto field = parse_field(compact(description), "field");
-  if (!field) throw Mistake(field.error().message);
+  if (!field) {
+    // The description was passed as one line, whose number would mislead.
+    constexpr std::string_view kLine = "field, line 1";
+    std::string& message = field.error().message;
+    throw Mistake(message.starts_with(kLine) ? message.replace(0, kLine.size(), "field") : message);
+  }
   classes.require(classes.json() == Json(class_names(*field)), mismatch);
   return *std::move(field);
 }
 
 Size read_size(const Entry& entry) {
   const Json& json = entry.json();
-  const auto is_side = [](const Json& side) {
-    return side.is_number_integer() && side >= 1 && side <= kMaxImageSide;
-  };
+  const auto is_side = [](const Json& side) { return is_count(side) && side <= kMaxImageSide; };
   entry.require(json.is_array() && json.size() == 2 && std::ranges::all_of(json, is_side) &&
                     json[0].get<std::int64_t>() * json[1].get<int>() <= kMaxImagePixels,
                 "should be a frame's width and height");
@@ -167,7 +176,7 @@ Palette read_palette(const Entry& entry, const Field& field) {
 Result<Profile> parse_profile(std::string_view json, std::string_view file_name) {
   try {
     const Json root = parse_bounded(json);
-    if (!root.contains("format") || !root["format"].is_number_integer() || root["format"] < 1) {
+    if (!root.contains("format") || !is_count(root["format"])) {
       return fail("bad_profile", "{} is not a profile: it has no format number", file_name);
     }
     if (root["format"] > kProfileFormat) {
