@@ -162,15 +162,17 @@ Field read_field(const Entry& root) {
   return field;
 }
 
-YAML::Node load(std::string_view yaml) {
+YAML::Node load(std::string yaml) {
+  // YAML lets a carriage return alone end a line, but yaml-cpp does not.
+  if (yaml.find('\n') == std::string::npos) std::ranges::replace(yaml, '\r', '\n');
   try {
-    return YAML::Load(std::string(yaml));
+    return YAML::Load(yaml);
   } catch (const YAML::DeepRecursion& error) {
     throw Mistake{error.mark.line + 1, "", "lists or mappings are nested too deeply"};
   } catch (const YAML::Exception& error) {
     throw Mistake{error.mark.line + 1, "",
-                  fmt::format("not valid YAML ({}); check the brackets, and indent with spaces, on "
-                              "this line and the one before",
+                  fmt::format("not valid YAML ({}); check this line and the one before for an open "
+                              "bracket, a tab, a non-breaking space or stray text",
                               error.msg)};
   }
 }
@@ -183,7 +185,7 @@ Result<Field> parse_field(std::string_view yaml, std::string_view file_name) {
                 file_name, kMaxDescriptionBytes >> 10U);
   }
   try {
-    return read_field(Entry(load(yaml), "", 1));
+    return read_field(Entry(load(std::string(yaml)), "", 1));
   } catch (const Mistake& mistake) {
     const std::string key = mistake.key.empty() ? "" : fmt::format(", key '{}'", mistake.key);
     return fail("bad_field", "{}, line {}{}: {}", file_name, mistake.line, key, mistake.cause);

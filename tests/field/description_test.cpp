@@ -72,6 +72,7 @@ TEST(Description, AcceptsHowPeopleTypeAndSave) {
   EXPECT_EQ(read("\xEF\xBB\xBF# Our field\r\nColours:\r\n  mat: Green\r\n\r\n  tape: WHITE\r\n"
                  "FLOOR: {colour: Mat}\r\nwalls:\r\nmovables: []"),
             read(kLeast));
+  EXPECT_EQ(read("# Old\rcolors: {mat: green, tape: white}\rfloor: {color: mat}\r"), read(kLeast));
 }
 
 TEST(Description, NamesTheLineAndKeyOfAMistake) {

@@ -1,4 +1,5 @@
 import ast
+import json
 import pathlib
 
 import pytest
@@ -32,13 +33,16 @@ def test_takes_a_generator_that_reuses_its_buffer(profile, frames, tmp_path):
     assert (tmp_path / "a.json").read_text() == (tmp_path / "b.json").read_text()
 
 
-def test_says_what_it_never_saw(frames, tmp_path):
+def test_says_what_it_never_saw(frames, folder, run, tmp_path):
     field = tmp_path / "field.yaml"
     field.write_text("colors: {mat: green, flag: magenta}\nfloor: {color: mat}\n"
                      "landmarks: [{name: flag, color: flag}]\n")
-    profile = ocellus.calibrate(frames[:2], field, view="Mirror")
+    profile = ocellus.calibrate(frames, field, view="Mirror")
     assert (profile.learned, profile.unseen) == (["mat"], ["flag"])
-    assert any("flag" in problem.message and problem.code for problem in profile.problems)
+    printed = run("ocellus", "calibrate", folder / "frames", "--field", field, "--view", "mirror",
+                  "--colors-only", "--json", "-o", tmp_path / "robot.json")
+    codes = [problem["code"] for problem in json.loads(printed)["problems"]]
+    assert [problem.code for problem in profile.problems] == codes
 
 
 def test_problems_are_errors_with_a_code(frames, tmp_path):
