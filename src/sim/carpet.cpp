@@ -80,7 +80,8 @@ Carpet::Carpet(const World& world, std::span<const Solid> shadow_casters)
       light_(i, j) = (1 + 0.7F * world.carpet_grain * wear) * light_(i, j);
     }
   }
-  lines_near_.reset({light_.width() / kCellsPerBlock + 1, light_.height() / kCellsPerBlock + 1});
+  blocks_ = {light_.width() / kCellsPerBlock + 1, light_.height() / kCellsPerBlock + 1};
+  lines_near_.resize(static_cast<std::size_t>(blocks_.width) * blocks_.height);
   if (world.field.lines) index_lines(*world.field.lines);
 }
 
@@ -92,9 +93,10 @@ void Carpet::index_lines(const Lines& lines) {
     return (place + below(corner_)) / block - Vec2{0.5, 0.5};
   };
   for (const LineSegment& piece : straight_pieces(lines)) {
-    for_cells_near(lines_near_.size(), {in_blocks(piece.from), in_blocks(piece.to)},
-                   1.2 + *lines.width / 2 / block,
-                   [&](int i, int j, double /*distance*/) { lines_near_(i, j).push_back(piece); });
+    for_cells_near(blocks_, {in_blocks(piece.from), in_blocks(piece.to)},
+                   1.2 + *lines.width / 2 / block, [&](int i, int j, double /*distance*/) {
+                     lines_near_[j * blocks_.width + i].push_back(piece);
+                   });
   }
 }
 
@@ -140,9 +142,9 @@ Carpet::Spot Carpet::look(Vec3 point, Vec3 direction, float pixel_width) const {
   Color paint = (1 + contrast * grain) * world_.paints[label];
 
   const Vec3 blocks = (1 / (kCellsPerBlock * cell_)) * (point + corner_);
+  const int block = static_cast<int>(blocks.y) * blocks_.width + static_cast<int>(blocks.x);
   double cover = 0;
-  for (const LineSegment& piece :
-       lines_near_(static_cast<int>(blocks.x), static_cast<int>(blocks.y))) {
+  for (const LineSegment& piece : lines_near_[block]) {
     const double half_width = *world_.field.lines->width / 2;
     const double distance = distance_to(piece, below(point));
     if (distance < half_width) label = world_.field.lines->color;

@@ -36,7 +36,8 @@ class Carpet {
   Vec3 corner_;
   float cell_;  ///< Metres between the points of `light_`.
   Plane<Color> light_;
-  Plane<std::vector<LineSegment>> lines_near_;  ///< For blocks of cells; arcs are cut into pieces.
+  Size blocks_;                                       ///< Squares of a few cells.
+  std::vector<std::vector<LineSegment>> lines_near_;  ///< For each block, row by row.
 };
 
 }  // namespace ocellus::sim

@@ -39,12 +39,15 @@ class Renderer {
 
   const Plane<Color>& trace(Executor& executor) {
     const auto tiles_along = [](int pixels) { return (pixels + kTileSide - 1) / kTileSide; };
-    Plane<Tile> tiles({tiles_along(light_.width()), tiles_along(light_.height())});
-    executor.for_each(tiles.height(), [&](int j) {
-      for (int i = 0; i < tiles.width(); ++i) trace_centres(tiles(i, j) = tile_at(i, j));
+    const int count = tiles_along(light_.height());
+    std::vector<std::vector<Tile>> rows(count);
+    executor.for_each(count, [&](int j) {
+      for (int i = 0; i < tiles_along(light_.width()); ++i) {
+        trace_centres(rows[j].emplace_back(tile_at(i, j)));
+      }
     });
-    executor.for_each(tiles.height(), [&](int j) {
-      for (int i = 0; i < tiles.width(); ++i) smooth_edges(tiles(i, j));
+    executor.for_each(count, [&](int j) {
+      for (const Tile& tile : rows[j]) smooth_edges(tile);
     });
     return light_;
   }

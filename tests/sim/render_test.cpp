@@ -137,6 +137,25 @@ TEST(Render, NoiseHasTheStatedSigma) {
   EXPECT_NEAR(std::sqrt(sum / count / 2), 4, 0.15);
 }
 
+TEST(Render, NoSolidIsLostBetweenTiles) {
+  constexpr int kShift = 7;
+  for (int seed = 0; seed < 12; ++seed) {
+    World world =
+        junior(seed % 2 == 0 ? View::kMirror : View::kForward, seed, {.distractors = true});
+    const Moment moment = draw_moment(world, 0);
+    const Truth plain = render(world, moment).truth;
+    world.camera.centre = world.camera.centre + Vec2{kShift, kShift};
+    const Truth shifted = render(world, moment).truth;
+    int changed = 0;
+    for (int y = kShift; y < kSize.height; ++y) {
+      for (int x = kShift; x < kSize.width; ++x) {
+        changed += shifted.labels(x, y) != plain.labels(x - kShift, y - kShift) ? 1 : 0;
+      }
+    }
+    EXPECT_EQ(changed, 0) << seed;
+  }
+}
+
 class Backwards final : public Executor {
  public:
   [[nodiscard]] int threads() const override { return 2; }
