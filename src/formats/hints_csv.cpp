@@ -112,8 +112,9 @@ Result<int> read_coordinate(const std::string& cell, std::string_view axis) {
   const std::size_t mark = text.find('.');
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool ambiguous = mark <= 2 && text.size() == mark + 4 && value >= 1;
   if (error == std::errc() && end == text.data() + text.size() && value > -0.5 &&
-      value < kMaxImageSide && !(mark <= 2 && text.size() == mark + 4 && value >= 1)) {
+      value < kMaxImageSide && !ambiguous) {
     return static_cast<int>(std::lround(value));
   }
   return fail("bad_hints", "{} is '{:.40}', but should be a pixel's place, such as 1204", axis,

@@ -11,6 +11,7 @@ namespace {
 
 constexpr Rgb kNight{14, 17, 24};
 constexpr Rgb kWhite{255, 255, 255};
+constexpr Rgb kOutlineColor{110, 225, 255};  ///< Not white, which would pass for a field line.
 constexpr Rgb kUnknownColor{96, 96, 104};
 
 std::uint8_t brightness(Rgb color) {
@@ -127,7 +128,7 @@ RgbImage draw_overlay(const ImageView& frame, const LabelImage& labels, const Sc
   if (!scene.floor_outline.empty()) {
     Polyline outline = scene.floor_outline;
     outline.push_back(outline.front());
-    draw_edged(image, outline, 1.2 * unit, {kWhite, 0.6});
+    draw_edged(image, outline, 1.2 * unit, {kOutlineColor, 0.8});
   }
 
   std::vector<Area> taken;

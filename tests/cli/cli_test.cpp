@@ -137,8 +137,8 @@ TEST_F(Calibrated, EverySourceAndThreadCountGivesTheSame) {
   ffmpeg("-i frames/%d.png -c:v ffv1 a.mkv -f rawvideo -pix_fmt bgr24 a.raw");
   const auto objects = [&](const std::string& source) {
     Json all;
-    for (const Json& line : json_lines(succeed(kRun + "--json --stills " + source)))
-      all += line["objects"];
+    const std::string lines = succeed(kRun + "--json --stills " + source);
+    for (const Json& line : json_lines(lines)) all += line["objects"];
     return all;
   };
   const Json expected = objects("frames --threads 1");

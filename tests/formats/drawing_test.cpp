@@ -24,7 +24,7 @@ TEST(Overlay, TintsDimsOutlinesAndBoxes) {
   const Rgb floor = overlay(600, 500);
   EXPECT_GT(floor.g, floor.r + 30);
   EXPECT_LT(overlay(5, 5).g, 100);
-  EXPECT_GT(overlay(20, 200).r, floor.r + 30) << "the outline's closing edge";
+  EXPECT_GT(overlay(20, 200).b, floor.b + 30) << "the outline's closing edge";
   EXPECT_EQ(overlay(295, 320), label_colors(profile)[orange]) << "the box";
   EXPECT_EQ(overlay(320, 320), floor) << "the object itself stays in view";
   EXPECT_EQ(overlay(320, 288), label_colors(profile)[orange]) << "the tag above";
