@@ -36,7 +36,8 @@ class BlobFinder {
   BlobFinder& operator=(BlobFinder&&) noexcept;
   ~BlobFinder();
 
-  /// Every blob of at least `min_area` pixels that is not `kUnknown`, largest first.
+  /// Every blob of at least `min_area` pixels that is not `kUnknown`, largest first, and equal ones
+  /// in the reading order of their first pixels. The image must be within the limits of a frame.
   std::span<const Blob> find(const LabelImage& labels, int min_area);
 
   /// The runs of those blobs, from the top row down and from left to right.

@@ -23,6 +23,8 @@ struct SegmenterOptions {
 /// From a frame in the camera's own format to blobs. It allocates nothing once warm, and no limit
 /// drops blobs. Results last until the next call. Frames must pass `check_layout`, and have the
 /// mask's size if there is one.
+///
+/// A YUV pixel is judged at six bits a channel, by the colour in the middle of its cell.
 class Segmenter {
  public:
   /// Pixels that are set in `hidden` count as `kUnknown`. An empty mask hides nothing.
@@ -31,7 +33,7 @@ class Segmenter {
   Segmenter& operator=(Segmenter&&) noexcept;
   ~Segmenter();
 
-  /// The frame's blobs, largest first.
+  /// The frame's blobs, in the order of `BlobFinder::find` with any number of threads.
   std::span<const Blob> blobs(const ImageView& frame);
 
   /// The runs of the latest blobs, from the top row down and from left to right.

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include "ocellus/core/image.hpp"
 
@@ -61,29 +62,33 @@ class YuvDecoder {
 
 namespace rows {
 
-/// A row that lies in one piece.
-struct Packed {
-  Packed(const ImageView& image, int y) : bytes(image.data + y * image.stride) {}
+/// A row of the first or only plane.
+template <int kBytes>
+struct Start {
+  static constexpr int kPixelBytes = kBytes;
+
+  Start(const ImageView& image, int y) : bytes(image.data + y * image.stride) {}
+
   const std::uint8_t* bytes;
 };
 
 /// `kBytes` a pixel, with red first (0) or third (2).
 template <int kBytes, int kRed>
-struct Interleaved : Packed {
-  using Packed::Packed;
+struct Interleaved : Start<kBytes> {
+  using Start<kBytes>::Start;
   Rgb operator[](std::size_t x) const {
-    const std::uint8_t* pixel = bytes + x * kBytes;
+    const std::uint8_t* pixel = this->bytes + x * kBytes;
     return {pixel[kRed], pixel[1], pixel[2 - kRed]};
   }
 };
 
-struct Gray : Packed {
-  using Packed::Packed;
+struct Gray : Start<1> {
+  using Start::Start;
   Rgb operator[](std::size_t x) const { return {bytes[x], bytes[x], bytes[x]}; }
 };
 
-struct Rgb565 : Packed {
-  using Packed::Packed;
+struct Rgb565 : Start<2> {
+  using Start::Start;
   Rgb operator[](std::size_t x) const {
     const int word = bytes[2 * x] | bytes[2 * x + 1] << 8;
     return {widen<5>(word >> 11), widen<6>(word >> 5 & 63), widen<5>(word & 31)};
@@ -98,25 +103,25 @@ struct Rgb565 : Packed {
 
 /// Luma in the even bytes (0) or the odd ones (1); the others hold U and V by turns.
 template <int kLuma>
-struct Yuv422 : Packed {
-  using Packed::Packed;
+struct Yuv422 : Start<2> {
+  using Start::Start;
   Yuv operator[](std::size_t x) const {
     const std::uint8_t* pair = bytes + x / 2 * 4;
     return {bytes[2 * x + kLuma], pair[1 - kLuma], pair[3 - kLuma]};
   }
 };
 
-struct Nv12 : Packed {
+struct Nv12 : Start<1> {
   Nv12(const ImageView& image, int y)
-      : Packed(image, y), chroma(image.data + (image.size.height + y / 2) * image.stride) {}
+      : Start(image, y), chroma(image.data + (image.size.height + y / 2) * image.stride) {}
   Yuv operator[](std::size_t x) const { return {bytes[x], chroma[x / 2 * 2], chroma[x | 1U]}; }
 
   const std::uint8_t* chroma;
 };
 
-struct I420 : Packed {
+struct I420 : Start<1> {
   I420(const ImageView& image, int y)
-      : Packed(image, y),
+      : Start(image, y),
         u(image.data + image.size.height * image.stride + y / 2 * (image.stride / 2)),
         v(u + image.size.height / 2 * (image.stride / 2)) {}
   Yuv operator[](std::size_t x) const { return {bytes[x], u[x / 2], v[x / 2]}; }
@@ -128,8 +133,8 @@ struct I420 : Packed {
 /// The four pixels of a Bayer tile share its colour. Unlike interpolation this keeps the false
 /// colours at an edge within one tile.
 template <int kRedColumn>
-struct Bayer {
-  Bayer(const ImageView& image, int y) {
+struct Bayer : Start<1> {
+  Bayer(const ImageView& image, int y) : Start(image, y) {
     const bool red_on_top =
         image.format == PixelFormat::kRggb || image.format == PixelFormat::kGrbg;
     const std::uint8_t* top = image.data + y / 2 * 2 * image.stride;
@@ -145,6 +150,9 @@ struct Bayer {
   const std::uint8_t* reds;
   const std::uint8_t* blues;
 };
+
+template <class Row>
+inline constexpr bool kIsYuv = std::is_same_v<decltype(std::declval<Row>()[0]), Yuv>;
 
 /// Returns `visitor(std::type_identity<Row>())` for the format's reader.
 template <class Visitor>

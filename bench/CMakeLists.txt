@@ -1,0 +1,6 @@
+find_package(OpenCV REQUIRED core imgproc imgcodecs)
+
+add_executable(ocellus_bench main.cpp blobs_bench.cpp scenes.cpp)
+target_link_libraries(ocellus_bench PRIVATE ocellus::color hwy::hwy ${OpenCV_LIBS})
+target_compile_definitions(ocellus_bench PRIVATE SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+ocellus_warnings(ocellus_bench)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "scenes.hpp"
+
+namespace ocellus::bench {
+
+inline constexpr std::array<Size, 4> kSizes = {
+    {{208, 160}, {640, 480}, {1920, 1080}, {2448, 2048}}};
+inline constexpr std::array kFormats = {PixelFormat::kYuyv, PixelFormat::kBgr};
+
+/// Prints the time from frame to blobs beside OpenCV's, for the pictures and for pure noise.
+void bench_blobs(const std::vector<Picture>& pictures);
+
+}  // namespace ocellus::bench

@@ -1,0 +1,43 @@
+// ocellus_bench [PHOTO...]: times the per-frame path, on the usual pictures or on those given.
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <span>
+
+#include "benches.hpp"
+
+namespace ocellus::bench {
+namespace {
+
+std::vector<Picture> usual_pictures() {
+  const std::filesystem::path folder = SHARED_DATA "/omni";
+  if (!std::filesystem::exists(folder)) {
+    fmt::print(stderr, "{} is absent, so only the drawn picture is used\n", folder.string());
+    return {drawn_overhead()};
+  }
+  return {drawn_overhead(), photo("carpet", folder / "soccer-msl-minho/12.png", true),
+          photo("markers", folder / "soccer-junior-omicron/frame7.jpg", false)};
+}
+
+int run(std::span<char*> photos) {
+  std::vector<Picture> pictures;
+  for (const std::filesystem::path path : photos)
+    pictures.push_back(photo(path.stem(), path, true));
+  if (photos.empty()) pictures = usual_pictures();
+  for (const Picture& picture : pictures) {
+    if (picture.bgr.empty()) {
+      fmt::print(stderr, "cannot read the picture \"{}\"\n", picture.name);
+      return 1;
+    }
+  }
+
+  cv::setNumThreads(0);
+  bench_blobs(pictures);
+  return 0;
+}
+
+}  // namespace
+}  // namespace ocellus::bench
+
+int main(int argc, char** argv) { return ocellus::bench::run({argv + 1, argv + argc}); }

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "ocellus/field/field.hpp"
+#include "segment/visibility.hpp"
+
+namespace ocellus::segment {
+
+/// A pixel of a strip, as `row * pitch + x`.
+using Position = std::uint16_t;
+
+/// The labels of a few rows, which stay in the first-level cache; no whole label image ever exists.
+///
+/// What costs time on a real frame is mispredicted branches. So every step is a loop over a whole
+/// strip with no branch inside, which lists the places where the next step has work to do.
+struct Strip {
+  static constexpr std::size_t kPositions = 1 << 14;
+
+  /// The pitch is a power of two, and leaves room after the row for the end of its last run.
+  static constexpr unsigned shift_for(int width) {
+    return std::bit_width(std::max<std::size_t>(width, kBlock - 1));
+  }
+  static constexpr int rows_for(int width) {
+    return std::max<int>(1, kPositions >> shift_for(width));
+  }
+
+  [[nodiscard]] std::size_t pitch() const { return std::size_t{1} << shift; }
+  [[nodiscard]] Label* row(int index) const { return labels + index * pitch(); }
+  [[nodiscard]] std::size_t x_of(std::size_t position) const { return position & (pitch() - 1); }
+  [[nodiscard]] std::size_t y_of(std::size_t position) const { return top + (position >> shift); }
+
+  Label* labels;
+  unsigned shift;
+  int top;
+  int rows;
+};
+
+/// At most one number for each block of a strip.
+class BlockList {
+ public:
+  static constexpr std::size_t kCapacity = Strip::kPositions / kBlock + 1;
+
+  /// Has no branch.
+  void add_if(bool wanted, std::size_t value) {
+    values_[count_] = static_cast<std::uint16_t>(value);
+    count_ += std::size_t{wanted};
+  }
+  void add(std::size_t value) { add_if(true, value); }
+
+  [[nodiscard]] std::size_t size() const { return count_; }
+  [[nodiscard]] std::span<const std::uint16_t> all() const { return {values_.data(), count_}; }
+
+ private:
+  std::size_t count_ = 0;
+  std::array<std::uint16_t, kCapacity + 1> values_;
+};
+
+}  // namespace ocellus::segment

@@ -1,0 +1,1 @@
+ocellus_test(image SOURCES image_test.cpp LIBRARIES ocellus::core)
