@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <future>
+#include <utility>
 
 #include "clip.hpp"
 #include "inputs.hpp"
@@ -29,6 +30,8 @@ struct FrameSource::State {
   std::unique_ptr<Clip> clip;
   std::deque<std::future<Result<Picture>>> pictures;  ///< Of the inputs from `opened` on.
 
+  ImageBuffer spare;  ///< Of a picture that has been visited.
+
   std::optional<double> latest_time;
   double input_start = 0;  ///< Each input's clock starts a frame after the one before stopped.
 
@@ -41,7 +44,7 @@ struct FrameSource::State {
           !pictures.empty() && has_at_most(input.path, kReadAheadPixels / options.read_ahead);
       pictures.push_back(
           std::async(ahead ? std::launch::async | std::launch::deferred : std::launch::deferred,
-                     load_picture, input.path, options.decode));
+                     load_picture, input.path, options.decode, std::exchange(spare, {})));
     }
   }
 
@@ -114,10 +117,11 @@ Result<std::optional<Frame>> FrameSource::next() {
 
 Result<> FrameSource::for_each(FunctionRef<Result<>(const Frame&)> visit) {
   for (;;) {
-    const auto frame = next();
+    auto frame = next();
     if (!frame) return fail(frame.error());
     if (!*frame) return {};
     if (auto visited = visit(**frame); !visited) return visited;
+    if (!(*frame)->number) state_->spare = std::move((*frame)->image);
   }
 }
 

@@ -98,7 +98,7 @@ std::optional<Size> declared_size(std::string_view head) {
 }
 
 Result<Picture> decode_picture(std::string_view bytes, std::string_view name,
-                               const DecodeOptions& options) {
+                               const DecodeOptions& options, ImageBuffer spare) {
   const auto codec = find_codec(bytes, name);
   if (!codec) return fail(codec.error());
   const auto damaged = [&](std::string_view cause, std::string_view sequel = "") {
@@ -109,7 +109,11 @@ Result<Picture> decode_picture(std::string_view bytes, std::string_view name,
   if (!size) return damaged(size.error());
   if (const auto fits = check_picture_size(*size, name); !fits) return fail(fits.error());
 
-  Decoding decoding{.options = options, .image = ImageBuffer::rgb(*size)};
+  if (spare.size() != *size || spare.view().format != PixelFormat::kRgb ||
+      spare.view().stride != packed_stride(PixelFormat::kRgb, size->width)) {
+    spare = ImageBuffer::rgb(*size);
+  }
+  Decoding decoding{.options = options, .image = std::move(spare)};
   if (options.partial) std::ranges::fill(decoding.image.bytes(), 0);
   if (const auto done = (*codec)->decode(bytes, decoding); !done) return damaged(done.error());
 
@@ -130,7 +134,8 @@ Result<Picture> decode_picture(std::string_view bytes, std::string_view name,
   return Picture{std::move(decoding.image), std::move(notes)};
 }
 
-Result<Picture> load_picture(const std::filesystem::path& path, const DecodeOptions& options) {
+Result<Picture> load_picture(const std::filesystem::path& path, const DecodeOptions& options,
+                             ImageBuffer spare) {
   // What the first bytes rule out is refused without reading the rest, which may be huge.
   const std::string name = path.string();
   const auto head = read_head(path, 4096);
@@ -140,7 +145,7 @@ Result<Picture> load_picture(const std::filesystem::path& path, const DecodeOpti
     if (const auto fits = check_picture_size(*size, name); !fits) return fail(fits.error());
   }
   return read_file(path, kMaxPictureFile).and_then([&](const std::string& bytes) {
-    return decode_picture(bytes, name, options);
+    return decode_picture(bytes, name, options, std::move(spare));
   });
 }
 

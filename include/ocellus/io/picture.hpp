@@ -33,11 +33,14 @@ struct Picture {
 
 /// Refuses, by `name`, a picture that is damaged or too large. A decoder's warning counts as
 /// damage.
+/// `spare` is used again if it fits, as fresh memory adds a third to the time of a JPEG.
 [[nodiscard]] Result<Picture> decode_picture(std::string_view bytes, std::string_view name,
-                                             const DecodeOptions& options = {});
+                                             const DecodeOptions& options = {},
+                                             ImageBuffer spare = {});
 
 [[nodiscard]] Result<Picture> load_picture(const std::filesystem::path& path,
-                                           const DecodeOptions& options = {});
+                                           const DecodeOptions& options = {},
+                                           ImageBuffer spare = {});
 
 [[nodiscard]] Result<std::string> encode_png(const RgbImage& image);
 
