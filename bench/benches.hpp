@@ -14,4 +14,8 @@ inline constexpr std::array kFormats = {PixelFormat::kYuyv, PixelFormat::kBgr};
 /// Prints the time from frame to blobs beside OpenCV's, for the pictures and for pure noise.
 void bench_blobs(const std::vector<Picture>& pictures);
 
+/// Prints the time of all of `Vision::process` beside that of its blobs, and of calibration, on
+/// rendered frames.
+[[nodiscard]] Result<> bench_vision();
+
 }  // namespace ocellus::bench

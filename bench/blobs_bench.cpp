@@ -106,9 +106,7 @@ std::vector<std::vector<double>> bench_picture(const Picture& picture, std::span
   for (const Size size : sizes) {
     const std::vector<cv::Mat> bgr = film(picture, size);
     for (const PixelFormat format : kFormats) {
-      std::vector<cv::Mat> frames = bgr;
-      for (cv::Mat& frame : frames) frame = encode(frame, format);
-      rows.push_back(bench_row(picture, frames, sets));
+      rows.push_back(bench_row(picture, encode(bgr, format), sets));
     }
   }
   return rows;

@@ -34,7 +34,10 @@ int run(std::span<char*> photos) {
 
   cv::setNumThreads(0);
   bench_blobs(pictures);
-  return 0;
+  if (!photos.empty()) return 0;
+  const Result<> done = bench_vision();
+  if (!done) fmt::print(stderr, "{}\n", done.error().message);
+  return done ? 0 : 1;
 }
 
 }  // namespace

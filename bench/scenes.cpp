@@ -1,5 +1,6 @@
 #include "scenes.hpp"
 
+#include <algorithm>
 #include <array>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -31,6 +32,25 @@ void draw_robot(cv::Mat& image, cv::Point2d centre, const cv::Scalar& team, cv::
     cv::circle(image, centre + 26 * offset, 8, random.uniform(0, 2) == 0 ? pink : green, cv::FILLED,
                cv::LINE_AA);
   }
+}
+
+cv::Mat to_yuyv(const cv::Mat& bgr) {
+  // clang-format off
+  const cv::Matx34f yuv_from_bgr( 0.0979,  0.5041,  0.2568,  16,
+                                  0.4392, -0.2910, -0.1482, 128,
+                                 -0.0714, -0.3678,  0.4392, 128);
+  // clang-format on
+  cv::Mat yuv;
+  cv::transform(bgr, yuv, yuv_from_bgr);
+  cv::Mat yuyv(bgr.size(), CV_8UC2);
+  const std::uint8_t* in = yuv.data;
+  for (std::uint8_t* out = yuyv.data; out != yuyv.dataend; in += 6, out += 4) {
+    out[0] = in[0];
+    out[1] = (in[1] + in[4] + 1) / 2;
+    out[2] = in[3];
+    out[3] = (in[2] + in[5] + 1) / 2;
+  }
+  return yuyv;
 }
 
 }  // namespace
@@ -97,24 +117,9 @@ std::vector<cv::Mat> film(const Picture& picture, Size size) {
   return frames;
 }
 
-cv::Mat encode(const cv::Mat& bgr, PixelFormat format) {
-  if (format == PixelFormat::kBgr) return bgr;
-  // clang-format off
-  const cv::Matx34f yuv_from_bgr( 0.0979,  0.5041,  0.2568,  16,
-                                  0.4392, -0.2910, -0.1482, 128,
-                                 -0.0714, -0.3678,  0.4392, 128);
-  // clang-format on
-  cv::Mat yuv;
-  cv::transform(bgr, yuv, yuv_from_bgr);
-  cv::Mat yuyv(bgr.size(), CV_8UC2);
-  const std::uint8_t* in = yuv.data;
-  for (std::uint8_t* out = yuyv.data; out != yuyv.dataend; in += 6, out += 4) {
-    out[0] = in[0];
-    out[1] = (in[1] + in[4] + 1) / 2;
-    out[2] = in[3];
-    out[3] = (in[2] + in[5] + 1) / 2;
-  }
-  return yuyv;
+std::vector<cv::Mat> encode(std::vector<cv::Mat> bgr, PixelFormat format) {
+  if (format == PixelFormat::kYuyv) std::ranges::transform(bgr, bgr.begin(), to_yuyv);
+  return bgr;
 }
 
 ImageView view_of(const cv::Mat& frame) {

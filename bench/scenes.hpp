@@ -36,8 +36,8 @@ struct Picture {
 /// Eight frames of the picture, each with sensor noise of its own.
 [[nodiscard]] std::vector<cv::Mat> film(const Picture& picture, Size size);
 
-/// A BGR frame as a camera would send it: unchanged, or as YUYV of limited range.
-[[nodiscard]] cv::Mat encode(const cv::Mat& bgr, PixelFormat format);
+/// BGR frames as a camera would send them: unchanged, or as YUYV of limited range.
+[[nodiscard]] std::vector<cv::Mat> encode(std::vector<cv::Mat> bgr, PixelFormat format);
 
 /// Of a frame from `encode`.
 [[nodiscard]] ImageView view_of(const cv::Mat& frame);
