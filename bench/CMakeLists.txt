@@ -4,3 +4,8 @@ add_executable(ocellus_bench main.cpp blobs_bench.cpp scenes.cpp vision_bench.cp
 target_link_libraries(ocellus_bench PRIVATE ocellus::robot ocellus::sim hwy::hwy ${OpenCV_LIBS})
 target_compile_definitions(ocellus_bench PRIVATE SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 ocellus_warnings(ocellus_bench)
+
+# python_overhead.py loads this.
+add_library(native_loop MODULE native_loop.cpp)
+target_link_libraries(native_loop PRIVATE ocellus::io)
+ocellus_warnings(native_loop)
