@@ -36,7 +36,9 @@ struct FrameSource::State {
   double input_start = 0;  ///< Each input's clock starts a frame after the one before stopped.
 
   void read_ahead() {
-    while (std::ssize(pictures) <= options.read_ahead && opened + pictures.size() < inputs.size()) {
+    // The first picture has the machine to itself, so that the first result comes soon.
+    const int depth = opened == 0 ? 0 : options.read_ahead;
+    while (std::ssize(pictures) <= depth && opened + pictures.size() < inputs.size()) {
       const Input& input = inputs[opened + pictures.size()];
       if (input.kind != Input::Kind::kPicture) return;
       // The picture that is wanted now is decoded on this thread, as are all if no other can start.
