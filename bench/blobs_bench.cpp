@@ -75,11 +75,13 @@ std::vector<double> bench_row(const Picture& picture, const std::vector<cv::Mat>
                               const std::vector<InstructionSet>& sets) {
   const auto frame = [&](int i) -> const cv::Mat& { return frames[i % frames.size()]; };
   OpenCvBlobs opencv(picture.classes);
-  Segmenter segmenter(table_of(picture.classes), {}, {{1, 2, 3, 4, 5, 6}, kMinArea});
+  const ColorTable table = table_of(picture.classes);
+  const SegmenterOptions options = {{1, 2, 3, 4, 5, 6}, kMinArea};
   std::vector<Runner> runners = {{[&](int i) { read_frame(frame(i)); }},
                                  {[&](int i) { opencv.find(frame(i)); }}};
   for (const InstructionSet& set : sets) {
-    runners.push_back({[&](int i) { segmenter.blobs(view_of(frame(i))); },
+    const auto segmenter = std::make_shared<Segmenter>(table, Mask(), options);
+    runners.push_back({[&, segmenter](int i) { segmenter->blobs(view_of(frame(i))); },
                        [&] { hwy::DisableTargets(set.disabled); }});
   }
   const std::vector<double> times = race(runners);
@@ -88,7 +90,7 @@ std::vector<double> bench_row(const Picture& picture, const std::vector<cv::Mat>
   const ImageView first = view_of(frames.front());
   fmt::print("| {:<8} {:>4}x{:<4} {:<4} | {:>6} | {:>7.1f} | {:>8.0f} |", picture.name,
              first.size.width, first.size.height, name_of(first.format),
-             segmenter.blobs(first).size(), times[0], times[1]);
+             Segmenter(table, {}, options).blobs(first).size(), times[0], times[1]);
   std::vector<double> ratios;
   for (const double time : std::span(times).subspan(2)) {
     ratios.push_back(times[1] / time);

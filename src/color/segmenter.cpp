@@ -19,15 +19,14 @@ constexpr int kMinBandPixels = 1 << 17;
 
 /// The boxes are placed anew once the pixels that missed them have cost some tens of times as much
 /// as that does. So it is rare while they fit, prompt when the light changes, and never dear.
-constexpr std::size_t kMissesPerFit = std::size_t{1} << 21;
-constexpr int kPixelsPerFit = 4096;
+constexpr std::size_t kMissesPerFit = std::size_t{1} << 24;
 
 /// All that depends on whether frames are RGB, or YUV of one range or the other.
 struct ColorSpace {
   Lookup lookup;
-  std::unique_ptr<BoxFitter> fitter;
+  std::optional<BoxFitter> fitter;
   Boxes boxes;
-  std::size_t misses = kMissesPerFit;  ///< Since the last fit.
+  std::size_t misses = 0;  ///< Since the last fit.
 };
 
 }  // namespace
@@ -49,15 +48,23 @@ struct Segmenter::State {
   }
 
   template <class Row>
-  void fit_boxes(const ImageView& frame, ColorSpace& space) const {
-    if (!space.fitter) space.fitter = std::make_unique<BoxFitter>(space.lookup, rows::kIsYuv<Row>);
-    Random random(0);
-    for (int i = 0; i < kPixelsPerFit; ++i) {
-      const int y = frame.size.height * i / kPixelsPerFit;
-      const std::size_t x = random.below(frame.size.width);
-      if (Visibility::shows(visibility.row(y), x)) space.fitter->add(bin_of(Row(frame, y)[x]));
+  void refresh_boxes(const ImageView& frame, ColorSpace& space) const {
+    const Resolution resolution = box_resolution();
+    if (!space.fitter || space.fitter->resolution() != resolution) {
+      space.fitter.emplace(space.lookup, rows::kIsYuv<Row>, resolution);
+    } else if (space.misses < kMissesPerFit) {
+      return;
     }
-    space.boxes = space.fitter->fit();
+    std::array<Bin, BoxFitter::kMaxSamples> samples;
+    std::size_t count = 0;
+    Random random(0);
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      const int y = static_cast<int>(frame.size.height * i / samples.size());
+      const std::size_t x = random.below(frame.size.width);
+      if (!Visibility::shows(visibility.row(y), x)) continue;
+      samples[count++] = bin_of(Row(frame, y)[x], resolution);
+    }
+    space.boxes = space.fitter->fit(std::span(samples).first(count));
     space.misses = 0;
   }
 
@@ -95,7 +102,7 @@ std::span<const Blob> Segmenter::blobs(const ImageView& frame) {
   state.follow_width(frame);
   ColorSpace& space = *rows::visit(frame.format, [&]<class Row>(std::type_identity<Row>) {
     ColorSpace& chosen = state.space_of<Row>(frame);
-    if (chosen.misses >= kMissesPerFit) state.fit_boxes<Row>(frame, chosen);
+    state.refresh_boxes<Row>(frame, chosen);
     return &chosen;
   });
 

@@ -6,97 +6,132 @@
 namespace ocellus::segment {
 namespace {
 
-constexpr int kBoxCount = 8;
+constexpr int kBoxesPerBank = 8;
 
-constexpr bool has(unsigned bits, int index) { return (bits >> index & 1U) != 0; }
+constexpr bool has(std::uint64_t bits, int index) { return (bits >> index & 1U) != 0; }
+
+/// On how many axes the bin's level is among the given ones.
+int matches(const std::array<std::uint64_t, kAxes>& levels, Bin bin) {
+  return int{has(levels[0], bin[0])} + int{has(levels[1], bin[1])} + int{has(levels[2], bin[2])};
+}
 
 }  // namespace
 
-BoxFitter::BoxFitter(const Lookup& lookup, bool yuv) {
+BoxFitter::BoxFitter(const Lookup& lookup, bool yuv, Resolution resolution)
+    : resolution_(resolution) {
+  Label highest = kUnknown;
+  for (const Entry entry : lookup) highest = std::max<Label>(highest, entry & kWantedBits);
+
+  // First the bins that hold each label, then those that hold any other.
+  foreign_.resize(highest + 1);
   for (std::size_t cell = 0; cell < lookup.size(); ++cell) {
-    const Bin bin = yuv ? bin_of(yuv_of(cell)) : bin_of(ColorTable::color_of(cell));
-    classes_[bin] |= 1U << (lookup[cell] & kWantedBits);
+    const auto [i, j, k] =
+        yuv ? bin_of(yuv_of(cell), resolution) : bin_of(ColorTable::color_of(cell), resolution);
+    foreign_[lookup[cell] & kWantedBits][i][j] |= Levels{1} << k;
   }
-  for (int label = 0; label <= kMaxColors; ++label) {
-    for (std::size_t bin = 0; bin < kBins; ++bin) {
-      const bool foreign = (classes_[bin] & ~(1U << label)) != 0;
-      foreign_[label][bin >> 8U][bin >> 4U & 15U] |= unsigned{foreign} << (bin & 15U);
+  for (int i = 0; i < levels_at(resolution); ++i) {
+    for (int j = 0; j < levels_at(resolution); ++j) {
+      Levels held = 0;
+      Levels mixed = 0;
+      for (const BinSet& own : foreign_) {
+        mixed |= held & own[i][j];
+        held |= own[i][j];
+      }
+      for (BinSet& set : foreign_) set[i][j] = mixed | (held & ~set[i][j]);
     }
   }
-  uncovered_.reserve(kBins);
+  uncovered_.reserve(kMaxSamples);
+  within_reach_.reserve(kMaxSamples);
 }
 
-Boxes BoxFitter::fit() {
-  uncovered_.clear();
-  for (std::size_t bin = 0; bin < kBins; ++bin) {
-    const int count = std::exchange(counts_[bin], 0);
-    if (count == 0 || !std::has_single_bit(classes_[bin])) continue;
-    const auto level = [&](unsigned shift) {
-      return static_cast<std::uint8_t>(bin >> shift & 15U);
-    };
-    const auto label = static_cast<Label>(std::countr_zero(classes_[bin]));
-    uncovered_.push_back({{level(8), level(4), level(0)}, label, count});
-  }
-
+Boxes BoxFitter::fit(std::span<Bin> samples) {
+  list_pure_colors(samples);
   Boxes boxes;
-  for (int i = 0; i < kBoxCount && !uncovered_.empty(); ++i) {
-    const Color seed = std::ranges::max(uncovered_, {}, &Color::count);
-    const Box box = grow(seed);
-    std::erase_if(uncovered_, [&](const Color& color) {
-      return has(box[0], color.levels[0]) && has(box[1], color.levels[1]) &&
-             has(box[2], color.levels[2]);
-    });
-    for (int level = 0; level < kLevels; ++level) {
+  for (Bank& bank : std::span(boxes).first(banks_at(resolution_))) {
+    for (int bit = 0; bit < kBoxesPerBank && !uncovered_.empty(); ++bit) {
+      const Color seed = std::ranges::max(uncovered_, {}, &Color::count);
+      const Box box = grow(seed);
+      std::erase_if(uncovered_,
+                    [&](const Color& color) { return matches(box, color.bin) == kAxes; });
       for (int axis = 0; axis < kAxes; ++axis) {
-        boxes.spanning[axis][level] |= unsigned{has(box[axis], level)} << i;
+        for (int level = 0; level < kMaxLevels; ++level) {
+          bank.spanning[axis][level] |= unsigned{has(box[axis], level)} << bit;
+        }
       }
-      if (has(level, i % 4)) boxes.entries[i / 4][level] |= wanted_entry(seed.label);
+      for (int nibble = 0; Entry & entry : bank.entries[bit / 4]) {
+        if (has(nibble++, bit % 4)) entry |= wanted_entry(seed.label);
+      }
     }
   }
   return boxes;
 }
 
-/// Adds levels to a box one at a time, always the one that covers the most pixels, until any more
-/// would take in another class.
-BoxFitter::Box BoxFitter::grow(const Color& seed) const {
+/// Counts the samples in each bin that holds one label only.
+void BoxFitter::list_pure_colors(std::span<Bin> samples) {
+  std::ranges::sort(samples, {}, [](Bin bin) { return bin[0] << 16U | bin[1] << 8U | bin[2]; });
+  uncovered_.clear();
+  for (const Bin bin : samples) {
+    if (!uncovered_.empty() && uncovered_.back().bin == bin) {
+      ++uncovered_.back().count;
+      continue;
+    }
+    for (std::size_t label = 0; label < foreign_.size(); ++label) {
+      if (has(foreign_[label][bin[0]][bin[1]], bin[2])) continue;
+      uncovered_.push_back({bin, static_cast<Label>(label), 1});
+    }
+  }
+}
+
+/// Adds levels to a box one at a time, always the one that covers the most samples, until any more
+/// would take in another label.
+BoxFitter::Box BoxFitter::grow(const Color& seed) {
   const BinSet& foreign = foreign_[seed.label];
-  Box box;
-  for (int axis = 0; axis < kAxes; ++axis) box[axis] = 1U << seed.levels[axis];
+  const int levels = levels_at(resolution_);
+  Box box{};
+  // For each level of the first two axes, the third's that are foreign there anywhere across the
+  // box.
+  std::array<std::array<Levels, kMaxLevels>, 2> across{};
+  const auto add = [&](int axis, int level) {
+    box[axis] |= Levels{1} << level;
+    for (int other = 0; other < levels && axis < 2; ++other) {
+      across[1 - axis][other] |= axis == 0 ? foreign[level][other] : foreign[other][level];
+    }
+  };
+  for (int axis = 0; axis < kAxes; ++axis) add(axis, seed.bin[axis]);
+  within_reach_ = uncovered_;
 
   while (true) {
-    Box barred = box;  // The levels that it has, or must not take.
-    for (int i = 0; i < kLevels; ++i) {
-      for (int j = 0; j < kLevels; ++j) {
-        const unsigned clash = (foreign[i][j] & box[2]) != 0;
-        barred[0] |= (clash & box[1] >> j) << i;
-        barred[1] |= (clash & box[0] >> i) << j;
-        barred[2] |= foreign[i][j] * (box[0] >> i & box[1] >> j & 1U);
-      }
+    Box barred{};
+    for (int level = 0; level < levels; ++level) {
+      barred[0] |= Levels{(across[0][level] & box[2]) != 0} << level;
+      barred[1] |= Levels{(across[1][level] & box[2]) != 0} << level;
+      barred[2] |= across[0][level] * Levels{has(box[0], level)};
+    }
+    std::erase_if(within_reach_, [&](const Color& color) {
+      return matches(barred, color.bin) > 0 || matches(box, color.bin) == kAxes;
+    });
+
+    std::array<std::array<int, kMaxLevels>, kAxes> gains{};
+    for (const Color& color : within_reach_) {
+      const int gain = matches(box, color.bin) == kAxes - 1 ? color.count : 0;
+      for (int axis = 0; axis < kAxes; ++axis) gains[axis][color.bin[axis]] += gain;
     }
 
-    std::array<std::array<int, kLevels>, kAxes> gains{};
-    for (const auto& [levels, label, count] : uncovered_) {
-      const int in0 = has(box[0], levels[0]);
-      const int in1 = has(box[1], levels[1]);
-      const int in2 = has(box[2], levels[2]);
-      gains[0][levels[0]] += count * (in1 & in2);
-      gains[1][levels[1]] += count * (in0 & in2);
-      gains[2][levels[2]] += count * (in0 & in1);
-    }
-
-    int best_gain = -1;
-    int best_axis = 0;
-    int best_level = 0;
+    // Ties go to the box's neighbours, where colours that were not sampled are likeliest.
+    int best_score = -1;
+    std::pair<int, int> best;
     for (int axis = 0; axis < kAxes; ++axis) {
-      for (int level = 0; level < kLevels; ++level) {
-        if (has(barred[axis], level) || gains[axis][level] <= best_gain) continue;
-        best_gain = gains[axis][level];
-        best_axis = axis;
-        best_level = level;
+      const Levels neighbours = std::rotl(box[axis], 1) | std::rotr(box[axis], 1);
+      const Levels open = ~(box[axis] | barred[axis]) & ~Levels{0} >> (kMaxLevels - levels);
+      for (Levels rest = open; rest != 0; rest &= rest - 1) {
+        const int level = std::countr_zero(rest);
+        const int score = 2 * gains[axis][level] + int{has(neighbours, level)};
+        if (score > best_score) best = {axis, level};
+        best_score = std::max(best_score, score);
       }
     }
-    if (best_gain < 0) return box;
-    box[best_axis] |= 1U << best_level;
+    if (best_score < 0) return box;
+    add(best.first, best.second);
   }
 }
 

@@ -46,16 +46,44 @@ HWY_INLINE std::array<Bytes, 2> load_pairs(const std::uint8_t* bytes) {
   return {hn::ConcatEven(kBytes, high, low), hn::ConcatOdd(kBytes, high, low)};
 }
 
-template <int kSize, int kRed>
-HWY_INLINE RgbVector load(const rows::Interleaved<kSize, kRed>& row, std::size_t x) {
-  Bytes first, second, third;
-  if constexpr (kSize == 3) {
-    hn::LoadInterleaved3(kBytes, row.bytes + 3 * x, first, second, third);
-  } else {
-    Bytes unused;
-    hn::LoadInterleaved4(kBytes, row.bytes + 4 * x, first, second, third, unused);
-  }
-  return kRed == 0 ? RgbVector{first, second, third} : RgbVector{third, second, first};
+#if HWY_TARGET == HWY_AVX3_DL
+/// Every third of 192 bytes, in a third of the shuffles that Highway 1.0 takes.
+template <int kFirst>
+HWY_INLINE Bytes load_thirds(const std::uint8_t* bytes) {
+  alignas(64) static constexpr auto kFrom = [] {
+    std::array<std::uint8_t, kBlock> from{};
+    for (int i = kFirst; std::uint8_t& index : from) index = std::exchange(i, i + 3);
+    return from;
+  }();
+  constexpr Bits kFromLast = ~Bits{0} << (130 - kFirst) / 3;
+  const __m512i from = hn::Load(kBytes, kFrom.data()).raw;
+  const __m512i early = _mm512_permutex2var_epi8(hn::LoadU(kBytes, bytes).raw, from,
+                                                 hn::LoadU(kBytes, bytes + 64).raw);
+  return {_mm512_mask_permutexvar_epi8(early, kFromLast, from, hn::LoadU(kBytes, bytes + 128).raw)};
+}
+
+HWY_INLINE std::array<Bytes, 3> load_triples(const std::uint8_t* bytes) {
+  return {load_thirds<0>(bytes), load_thirds<1>(bytes), load_thirds<2>(bytes)};
+}
+#else
+HWY_INLINE std::array<Bytes, 3> load_triples(const std::uint8_t* bytes) {
+  std::array<Bytes, 3> thirds;
+  hn::LoadInterleaved3(kBytes, bytes, thirds[0], thirds[1], thirds[2]);
+  return thirds;
+}
+#endif
+
+template <int kRed>
+HWY_INLINE RgbVector load(const rows::Interleaved<3, kRed>& row, std::size_t x) {
+  const std::array<Bytes, 3> bytes = load_triples(row.bytes + 3 * x);
+  return {bytes[kRed], bytes[1], bytes[2 - kRed]};
+}
+
+template <int kRed>
+HWY_INLINE RgbVector load(const rows::Interleaved<4, kRed>& row, std::size_t x) {
+  std::array<Bytes, 4> bytes;
+  hn::LoadInterleaved4(kBytes, row.bytes + 4 * x, bytes[0], bytes[1], bytes[2], bytes[3]);
+  return {bytes[kRed], bytes[1], bytes[2 - kRed]};
 }
 
 HWY_INLINE RgbVector load(const rows::Gray& row, std::size_t x) {

@@ -27,7 +27,11 @@ std::size_t classify_one_by_one(const Classifier& classifier, const Strip& strip
   return 0;
 }
 
-#if HWY_TARGET != HWY_SCALAR
+#if HWY_TARGET == HWY_SCALAR
+
+constexpr Resolution kResolution = Resolution::kCoarse;
+
+#else
 
 /// With more misses than this, looking up the whole block is quicker than picking them out.
 constexpr std::size_t kManyMisses = 12;
@@ -57,6 +61,7 @@ void test_boxes(const Classifier& classifier, const Strip strip, int first, int 
   const ImageView frame = classifier.frame;
   const BoxTest test(classifier.boxes);
   Bits* pixels = misses.pixels.data() + misses.blocks.size();
+  Position* positions = misses.blocks.extend((end - first) * columns.size());
   for (int i = first; i < end; ++i) {
     const Row row(frame, strip.top + i);
     const Row ahead = row_or_last<Row>(frame, strip.top + i + kPrefetchRows);
@@ -68,7 +73,7 @@ void test_boxes(const Classifier& classifier, const Strip strip, int first, int 
         missed |= test(levels_of(load(row, x + lane)), entries + x + lane) << lane;
       }
       *pixels++ = missed;
-      misses.blocks.add(i * strip.pitch() + x);
+      *positions++ = i * strip.pitch() + x;
     }
   }
 }
@@ -161,8 +166,9 @@ HWY_INLINE void test_tiles(const Classifier& classifier, const Strip& strip, int
     hopeless.add_if(many, x);
   }
   kernels.test(classifier, strip, first + 1, end, hopeful.all(), misses);
+  Position* skipped = whole.extend((end - first - 1) * hopeless.size());
   for (const std::size_t x : hopeless.all()) {
-    for (int i = first + 1; i < end; ++i) whole.add(i * strip.pitch() + x);
+    for (int i = first + 1; i < end; ++i) *skipped++ = i * strip.pitch() + x;
   }
 }
 
@@ -199,6 +205,8 @@ HWY_NOINLINE std::size_t classify_in_blocks(const Classifier& classifier, const 
 
 #endif
 
+Resolution resolution() { return kResolution; }
+
 std::size_t classify(const Classifier& classifier, const Strip& strip) {
   return rows::visit(classifier.frame.format, [&]<class Row>(std::type_identity<Row>) {
 #if HWY_TARGET != HWY_SCALAR
@@ -218,7 +226,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ocellus::segment {
 
+HWY_EXPORT(resolution);
 HWY_EXPORT(classify);
+
+Resolution box_resolution() { return HWY_DYNAMIC_DISPATCH(resolution)(); }
 
 std::size_t Classifier::classify(const Strip& strip) const {
   return HWY_DYNAMIC_DISPATCH(classify)(*this, strip);

@@ -6,6 +6,9 @@
 
 namespace ocellus::segment {
 
+/// What the boxes must be fitted at, on this processor.
+[[nodiscard]] Resolution box_resolution();
+
 /// From the pixels of one frame to their entries.
 struct Classifier {
   /// Writes the entry of each visible pixel, or perhaps 0 where it is not wanted, and anything for

@@ -13,6 +13,40 @@ HWY_BEFORE_NAMESPACE();
 namespace ocellus::segment::HWY_NAMESPACE {
 
 using Levels = std::array<Bytes, kAxes>;
+
+// `levels_of` must agree with `bin_of`. Highway 1.0 has no shuffle across 64 bytes.
+#if HWY_TARGET == HWY_AVX3_DL
+
+inline constexpr Resolution kResolution = Resolution::kFine;
+
+HWY_INLINE Bytes load_axis(const std::uint8_t* table) { return hn::Load(kBytes, table); }
+HWY_INLINE Bytes pick(Bytes axis, Bytes levels) {
+  return {_mm512_permutexvar_epi8(levels.raw, axis.raw)};
+}
+
+/// Leaves anything in the upper two bits, which `pick` ignores.
+HWY_INLINE Bytes quarter(Bytes channel) {
+  const hn::RepartitionToWide<ByteTag> words;
+  return hn::BitCast(kBytes, hn::ShiftRight<2>(hn::BitCast(words, channel)));
+}
+
+HWY_INLINE Levels levels_of(const RgbVector& pixels) {
+  const Bytes green = quarter(pixels.g);
+  return {hn::Sub(quarter(pixels.r), green), hn::Sub(quarter(pixels.b), green), green};
+}
+
+HWY_INLINE Levels levels_of(const YuvVector& pixels) {
+  const Bytes grey = hn::Set(kBytes, 128 / 4);
+  return {hn::Sub(quarter(pixels.u), grey), hn::Sub(quarter(pixels.v), grey), quarter(pixels.y)};
+}
+
+#else
+
+inline constexpr Resolution kResolution = Resolution::kCoarse;
+
+HWY_INLINE Bytes load_axis(const std::uint8_t* table) { return hn::LoadDup128(kBytes, table); }
+HWY_INLINE Bytes pick(Bytes axis, Bytes levels) { return hn::TableLookupBytes(axis, levels); }
+
 inline constexpr hn::RebindToSigned<ByteTag> kSigned;
 
 HWY_INLINE auto centred(Bytes channel) {
@@ -25,7 +59,6 @@ HWY_INLINE Bytes level_of(hn::Vec<decltype(kSigned)> difference) {
   return hn::ShiftRight<4>(hn::BitCast(kBytes, difference));
 }
 
-// These two must agree with `bin_of`.
 HWY_INLINE Levels levels_of(const RgbVector& pixels) {
   const Bytes cell_bits = hn::Set(kBytes, 0xFC);
   const auto red = centred(hn::And(pixels.r, cell_bits));
@@ -40,31 +73,44 @@ HWY_INLINE Levels levels_of(const YuvVector& pixels) {
           hn::ShiftRight<4>(pixels.y)};
 }
 
+#endif
+
 /// The boxes, in registers.
 class BoxTest {
  public:
-  HWY_INLINE explicit BoxTest(const Boxes& boxes)
-      : spanning_{load(boxes.spanning[0]), load(boxes.spanning[1]), load(boxes.spanning[2])},
-        entries_{load(boxes.entries[0]), load(boxes.entries[1])} {}
+  HWY_INLINE explicit BoxTest(const Boxes& boxes) {
+    for (int bank = 0; bank < kBanks; ++bank) {
+      for (int axis = 0; axis < kAxes; ++axis) {
+        spanning_[bank][axis] = load_axis(boxes[bank].spanning[axis].data());
+      }
+      for (int half = 0; half < 2; ++half) {
+        entries_[bank][half] = hn::LoadDup128(kBytes, boxes[bank].entries[half].data());
+      }
+    }
+  }
 
   /// Stores the entries of the pixels that are in a box, and returns the others.
   HWY_INLINE Bits operator()(const Levels& levels, Entry* out) const {
-    Bytes inside = hn::TableLookupBytes(spanning_[0], levels[0]);
-    inside = hn::And(inside, hn::TableLookupBytes(spanning_[1], levels[1]));
-    inside = hn::And(inside, hn::TableLookupBytes(spanning_[2], levels[2]));
-    const Bytes lower = hn::TableLookupBytes(entries_[0], hn::And(inside, hn::Set(kBytes, 15)));
-    const Bytes upper = hn::TableLookupBytes(entries_[1], hn::ShiftRight<4>(inside));
-    hn::StoreU(hn::Or(lower, upper), kBytes, out);
-    return bits_of(hn::Eq(inside, hn::Zero(kBytes)));
+    Bytes hits = hn::Zero(kBytes);
+    Bytes entries = hn::Zero(kBytes);
+    for (int bank = 0; bank < kBanks; ++bank) {
+      const auto& [first, second, third] = spanning_[bank];
+      const Bytes inside =
+          hn::And(pick(first, levels[0]), hn::And(pick(second, levels[1]), pick(third, levels[2])));
+      const auto& [lower, upper] = entries_[bank];
+      hits = hn::Or(hits, inside);
+      entries = hn::Or3(entries, hn::TableLookupBytes(lower, hn::And(inside, hn::Set(kBytes, 15))),
+                        hn::TableLookupBytes(upper, hn::ShiftRight<4>(inside)));
+    }
+    hn::StoreU(entries, kBytes, out);
+    return bits_of(hn::Eq(hits, hn::Zero(kBytes)));
   }
 
  private:
-  static HWY_INLINE Bytes load(const Boxes::Table& table) {
-    return hn::LoadDup128(kBytes, table.data());
-  }
+  static constexpr int kBanks = banks_at(kResolution);
 
-  std::array<Bytes, kAxes> spanning_;
-  std::array<Bytes, 2> entries_;
+  std::array<std::array<Bytes, kAxes>, kBanks> spanning_;
+  std::array<std::array<Bytes, 2>, kBanks> entries_;
 };
 
 // These must agree with `cell_of`.

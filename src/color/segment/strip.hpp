@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "ocellus/field/field.hpp"
 #include "segment/visibility.hpp"
@@ -51,7 +52,11 @@ class BlockList {
     values_[count_] = static_cast<std::uint16_t>(value);
     count_ += std::size_t{wanted};
   }
-  void add(std::size_t value) { add_if(true, value); }
+
+  /// Adds `count` places, for the caller to fill.
+  [[nodiscard]] std::uint16_t* extend(std::size_t count) {
+    return values_.data() + std::exchange(count_, count_ + count);
+  }
 
   [[nodiscard]] std::size_t size() const { return count_; }
   [[nodiscard]] std::span<const std::uint16_t> all() const { return {values_.data(), count_}; }
