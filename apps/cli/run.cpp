@@ -82,7 +82,8 @@ Result<> run(RunArguments& arguments) {
   PictureWriter pictures(arguments, *profile, *source);
   if (auto ready = pictures.prepare(); !ready) return ready;
 
-  ThreadPool pool(arguments.source.threads);
+  // Decoding pictures takes ten times as long as looking at them, and has the other cores already.
+  ThreadPool pool(source->count() ? 1 : arguments.source.threads);
   Vision vision(*profile, {.stills = arguments.stills, .executor = &pool});
   Progress progress("Looking", source->count());
   std::int64_t index = 0;
