@@ -1,4 +1,5 @@
 ocellus_module(calibrate
-  SOURCES body.cpp color_learning.cpp floor.cpp frame_store.cpp lines.cpp objects.cpp paint.cpp
-          rim.cpp samples.cpp survey.cpp walls.cpp
+  SOURCES body.cpp color_learning.cpp diagnosis.cpp floor.cpp frame_store.cpp hints.cpp lines.cpp
+          lookout.cpp object_labels.cpp objects.cpp paint.cpp rim.cpp samples.cpp survey.cpp
+          swatches.cpp trial.cpp viewpoint.cpp walls.cpp
   PUBLIC ocellus::vision)

@@ -16,6 +16,21 @@ Mask ever_ground(const Survey& survey) {
     std::ranges::transform(ever.values(), sketch.ground.values(), ever.values().begin(),
                            std::bit_or());
   }
+  // Plain floor stops short of anything that stands on it. Its colour goes right up to it.
+  for (int ring = 0; ring < 3; ++ring) {
+    const Mask before = ever;
+    for_each_place(ever.size(), [&](int x, int y) {
+      const auto is_ground = [&](const auto& step) {
+        return before.size().contains(x + step[0], y + step[1]) &&
+               before(x + step[0], y + step[1]) != 0;
+      };
+      if (before(x, y) != 0 || std::ranges::none_of(kNeighbours, is_ground)) return;
+      ever(x, y) = std::ranges::any_of(survey.sketches, [&](const Sketch& sketch) {
+        return sketch.labels(x * survey.cell_size + survey.cell_size / 2,
+                             y * survey.cell_size + survey.cell_size / 2) == survey.floor();
+      });
+    });
+  }
   return ever;
 }
 
@@ -60,8 +75,7 @@ Mask unchanging(const Survey& survey, const Mask& ever) {
 
 // A wall can look the same in every frame too, so a still cell counts as the robot only if it has
 // floor all round it or, for a forward camera, lies on the floor's near side.
-void add_still_parts(const Survey& survey, const Mask& ever, Mask& body) {
-  const Mask still = unchanging(survey, ever);
+void add_still_parts(const Survey& survey, const Mask& still, Mask& body) {
   Vec2 floor_sum;
   Vec2 far_sum;
   double floor_cells = 0;
@@ -107,6 +121,28 @@ void add_central_part(const Survey& survey, const Mask& ever, const Disc& disc, 
   });
 }
 
+// A ball that sits in the dribbler in every frame is not part of the robot. But if the ball was
+// seen to move, what stayed in place is a lamp or a plug.
+void spare_balls(const Survey& survey, Mask& open, Mask& still) {
+  for (const Movable& ball : survey.field.movables) {
+    if (ball.color == survey.line()) continue;
+    const auto for_each_pixel = [&](auto visit) {
+      for (const Sketch& sketch : survey.sketches) {
+        for_each_place(survey.size, [&](int x, int y) {
+          if (sketch.labels(x, y) == ball.color) visit(x, y);
+        });
+      }
+    };
+    int moving = 0;
+    int staying = 0;
+    for_each_pixel([&](int x, int y) { ++(survey.cell_at(still, x, y) != 0 ? staying : moving); });
+    for_each_pixel([&](int x, int y) {
+      if (staying > 1.5 * moving) survey.cell_at(still, x, y) = 0;
+      if (survey.cell_at(still, x, y) == 0) survey.cell_at(open, x, y) = 1;
+    });
+  }
+}
+
 }  // namespace
 
 std::optional<Disc> find_body(const Survey& survey) {
@@ -139,60 +175,24 @@ std::optional<Disc> find_body(const Survey& survey) {
   return best;
 }
 
-View recognise_view(const Survey& survey, bool has_body) {
-  // A forward camera's floor runs off the frame along a whole side.
-  const Size grid = survey.cell_grid();
-  double on_border = 0;
-  double border = 0;
-  for (const Sketch& sketch : survey.sketches) {
-    for_each_place(grid, [&](int x, int y) {
-      if (x > 0 && y > 0 && x < grid.width - 1 && y < grid.height - 1) return;
-      ++border;
-      on_border += sketch.ground(x, y);
-    });
-  }
-  if (has_body && on_border < 0.3 * border) return View::kMirror;
-  const bool from_above = survey.field.markers != Markers::kNone && !camera_moved(survey);
-  return from_above ? View::kOverhead : View::kForward;
-}
-
-bool camera_moved(const Survey& survey) {
-  // People and balls move past a parked robot as well. The lines do not.
-  double line_pixels = 0;
-  double lasting = 0;
-  const std::size_t frames = survey.sketches.size();
-  for (std::size_t i = 0; i + 1 < frames; ++i) {
-    const std::span<const Label> now = survey.sketches[i].labels.values();
-    const std::span<const Label> later =
-        survey.sketches[(i + (frames + 1) / 2) % frames].labels.values();
-    for (std::size_t pixel = 0; pixel < now.size(); ++pixel) {
-      if (now[pixel] != survey.line()) continue;
-      ++line_pixels;
-      lasting += later[pixel] == survey.line() ? 1 : 0;
-    }
-  }
-  return lasting < 0.3 * line_pixels;
+void hide_core(Survey& survey, const Disc& body) {
+  for_each_place(survey.size, [&](int x, int y) {
+    if (norm(Vec2{static_cast<double>(x), static_cast<double>(y)} - body.centre) <
+        0.88 * body.radius)
+      survey.hidden(x, y) = 1;
+  });
 }
 
 void hide_body(Survey& survey, const std::optional<Disc>& disc) {
   constexpr std::size_t kLeastFramesToCompare = 3;
-  Mask ever = ever_ground(survey);
-  const Size grid = ever.size();
-  // A ball that sits in the dribbler in every frame is not part of the robot.
-  for (const Movable& ball : survey.field.movables) {
-    if (ball.color == survey.line()) continue;
-    for (const Sketch& sketch : survey.sketches) {
-      for_each_place(survey.size, [&](int x, int y) {
-        if (sketch.labels(x, y) == ball.color) survey.cell_at(ever, x, y) = 1;
-      });
-    }
-  }
+  Mask open = ever_ground(survey);
+  const bool can_compare = survey.moved && survey.sketches.size() >= kLeastFramesToCompare;
+  Mask still = can_compare ? unchanging(survey, open) : Mask(open.size());
+  spare_balls(survey, open, still);
 
-  Mask body(grid);
-  if (disc) add_central_part(survey, ever, *disc, body);
-  if (survey.sketches.size() >= kLeastFramesToCompare && camera_moved(survey)) {
-    add_still_parts(survey, ever, body);
-  }
+  Mask body(open.size());
+  if (disc) add_central_part(survey, open, *disc, body);
+  add_still_parts(survey, still, body);
   for_each_place(survey.size,
                  [&](int x, int y) { survey.hidden(x, y) |= survey.cell_at(body, x, y); });
 }

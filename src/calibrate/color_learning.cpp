@@ -21,14 +21,47 @@ std::vector<Expectation> expectations(const Field& field, std::span<const Hinted
   return expected;
 }
 
+// Finds the floor and its lines, and returns how like a floor it is.
+double find_ground(Survey& survey) {
+  std::ranges::fill(survey.typical, std::nullopt);
+  const double score = find_floor(survey);
+  if (score == 0) return 0;
+  find_line_color(survey);
+  mark_line_colors(survey);
+  survey.for_each_sketch([&](Sketch& sketch, int) { label_lines(survey, sketch); });
+  survey.moved = camera_moved(survey);
+  return score;
+}
+
+// Finds the ground, the view, and in a mirror the robot.
+Result<std::optional<Disc>> find_bearings(Survey& survey, std::optional<View> view) {
+  constexpr double kLeastFloor = 0.002;
+  survey.view = view.value_or(View::kMirror);
+  double floor = find_ground(survey);
+  std::optional<Disc> body =
+      floor > 0 && survey.view == View::kMirror ? find_body(survey) : std::nullopt;
+  if (!view) {
+    survey.view = floor > 0 ? recognise_view(survey, body.has_value()) : View::kForward;
+    if (survey.view != View::kMirror) {
+      body.reset();
+      floor = find_ground(survey);
+    }
+  }
+  if (floor < kLeastFloor) {
+    return fail("no_floor",
+                "no floor was found in the frames; put the robot on the field, check that the "
+                "picture is neither black nor white, and save new frames");
+  }
+  return body;
+}
+
 Palette fit(Samples samples, const CalibrationOptions& options) {
   return fit_palette(std::move(samples.colors), std::move(samples.background), options.color_method,
                      options.seed, *options.executor);
 }
 
 // Segments each frame with the table, and keeps as labels only what has the right structure.
-void relabel(Survey& survey, const ColorTable& table) {
-  const std::vector<Target> targets = targets_of(survey.field, survey.view);
+void relabel(Survey& survey, const Swatches& swatches, const ColorTable& table) {
   const std::vector<Label> object_colors = survey.field.object_colors();
   std::vector<Label> ground_swatches;
   std::vector<Label> object_swatches;
@@ -42,14 +75,17 @@ void relabel(Survey& survey, const ColorTable& table) {
     LabelImage painted;
     survey.paint(sketch, ground_swatches, painted);
     survey.trace(painted, sketch.outline);
-    std::ranges::transform(painted.values(), sketch.labels.values().begin(), [&](Label now) {
-      // Colour alone makes no line, but it does keep a pixel out of the background.
-      if (now == kUnknown || now == survey.floor() || now == survey.wall()) return now;
-      return kDoubtful;
-    });
+    std::ranges::transform(painted.values(), sketch.labels.values(), sketch.labels.values().begin(),
+                           [&](Label now, Label before) {
+                             if (std::ranges::count(object_colors, before) > 0) return before;
+                             // Colour alone makes no line, but it does keep a pixel out of the
+                             // background.
+                             if (now == kUnknown || now == survey.floor() || now == survey.wall())
+                               return now;
+                             return now == survey.line() ? kLikeLine : kDoubtful;
+                           });
     label_lines(survey, sketch);
-    survey.paint(sketch, object_swatches, painted);
-    label_objects(survey, sketch, painted, targets);
+    label_objects(survey, swatches, object_swatches, sketch);
   });
 }
 
@@ -67,34 +103,32 @@ Mask enlarge(const Mask& small, Size size, int scale) {
 Result<ColorLearning> learn_colors(const FrameStore& store, const Field& field,
                                    const CalibrationOptions& options, const ColorAdvice& advice) {
   Survey survey(store, field, expectations(field, advice.hints), *options.executor);
-  if (!find_floor(survey, options.view)) {
-    return fail("no_floor",
-                "no floor was found in the frames. Put the robot on the field, check that the "
-                "picture is sharp and neither black nor white, and save new frames");
+  const Result<std::optional<Disc>> body = find_bearings(survey, options.view);
+  if (!body) return fail(body.error());
+  if (*body) {
+    hide_beyond_rim(survey, **body);
+    hide_core(survey, **body);
   }
-  find_line_color(survey);
-  survey.for_each_sketch([&](Sketch& sketch, int) { label_lines(survey, sketch); });
-
-  std::optional<Disc> body =
-      options.view.value_or(View::kMirror) == View::kMirror ? find_body(survey) : std::nullopt;
-  survey.view = options.view ? *options.view : recognise_view(survey, body.has_value());
-  if (survey.view != View::kMirror) body.reset();
-  if (body) hide_beyond_rim(survey, *body);
-
   find_walls(survey);
-  find_objects(survey);
-  hide_body(survey, body);
+  const Swatches swatches(survey);
+  find_objects(survey, swatches);
+  hide_body(survey, *body);
 
-  Palette palette = fit(draw_samples(survey, options.seed), options);
-  relabel(survey, palette.table);
-  palette = fit(draw_samples(survey, options.seed), options);
+  // The first models find what the rough paints missed, and the second learn from that too.
+  const auto sample = [&] { return draw_samples(survey, swatches, options.seed); };
+  const Palette first = fit(sample(), options);
+  relabel(survey, swatches, first.table);
+  heed_hints(survey, swatches, advice.hints, first.table);
+  Samples samples = sample();
 
-  ColorLearning learning{survey.view,
-                         enlarge(survey.hidden, store.full_size(), store.scale()),
-                         std::move(palette),
-                         {},
-                         {}};
-  for (const LearnedColor& color : learning.palette.colors) learning.seen.push_back(color.label);
+  ColorLearning learning{survey.view, enlarge(survey.hidden, store.full_size(), store.scale())};
+  for (const LearnedColor& color : samples.colors) learning.seen.push_back(color.label);
+  for (const LearnedColor& color : advice.fallbacks) {
+    if (std::ranges::count(learning.seen, color.label) == 0) samples.colors.push_back(color);
+  }
+  std::ranges::sort(samples.colors, {}, &LearnedColor::label);
+  learning.palette = fit(std::move(samples), options);
+  learning.problems = diagnose(survey, learning, body->has_value());
   return learning;
 }
 

@@ -19,17 +19,6 @@ bool is_smooth(const Plane<Shade>& cells, int x, int y, float limit = kSmooth) {
   });
 }
 
-// A mirror or an overhead camera has the floor in the middle. A forward one has it low in the
-// frame, unless it is upside down.
-float floor_odds(Size grid, int x, int y, std::optional<View> view) {
-  const double off_centre =
-      std::hypot(x - grid.width / 2.0, y - grid.height / 2.0) / std::min(grid.width, grid.height);
-  const double central = 0.05 + 0.95 * ramp(off_centre, 0.55, 0.25);
-  const double low = 0.2 + 0.8 * ramp(static_cast<double>(y) / grid.height, 0.25, 0.75);
-  if (!view) return (central + low) / 2;
-  return *view == View::kForward ? low : central;
-}
-
 std::vector<Label> floor_swatches(const Survey& survey, const Paint& paint) {
   std::vector<Label> labels(survey.swatches.size());
   std::ranges::transform(survey.swatches, labels.begin(), [&](Rgb color) {
@@ -39,7 +28,7 @@ std::vector<Label> floor_swatches(const Survey& survey, const Paint& paint) {
 }
 
 // A floor is large, plain, in one piece rather than a ring, and has lines on it.
-double floor_score(const Survey& survey, const Paint& paint, std::optional<View> view) {
+double floor_score(const Survey& survey, const Paint& paint) {
   const std::vector<Label> by_swatch = floor_swatches(survey, paint);
   const std::size_t stride = (survey.sketches.size() + kFramesTried - 1) / kFramesTried;
   const Size grid = survey.cell_grid();
@@ -59,9 +48,10 @@ double floor_score(const Survey& survey, const Paint& paint, std::optional<View>
     float nearest = 1;
     for_each_place(grid, [&](int x, int y) {
       const float distance = paint.distance(sketch.cells(x, y));
-      if (distance >= 1) return;
+      const Vec2 centre = survey.centre_of_cell(x, y);
+      if (distance >= 1 || outline.bearing(centre).beyond > 0) return;
       ++cells;
-      if (is_smooth(sketch.cells, x, y)) plain += floor_odds(grid, x, y, view);
+      if (is_smooth(sketch.cells, x, y)) plain += floor_odds(centre, survey.size, survey.view);
       if (distance < nearest) {
         nearest = distance;
         color = sketch.frame->smooth(x * survey.cell_size, y * survey.cell_size);
@@ -113,9 +103,14 @@ float grain_of(const Plane<Shade>& cells, const Paint& paint) {
   return std::max(0.015F, 2.5F * *middle);
 }
 
+// How far from its paint the floor may be followed. A grey one would run on into grey walls.
+float reach_of(const Paint& paint) {
+  return 1 + 0.5F * ramp(paint.typical().saturation(), 0.08, 0.18);
+}
+
 // Follows the floor from its large plain stretches into shadow and glare, but across no edge.
 Mask grow_ground(const Plane<Shade>& cells, const Paint& paint) {
-  constexpr float kFarthest = 1.5F;
+  const float farthest = reach_of(paint);
   const float grain = grain_of(cells, paint);
   Mask ground(cells.size());
   for_each_place(cells.size(), [&](int x, int y) {
@@ -148,7 +143,7 @@ Mask grow_ground(const Plane<Shade>& cells, const Paint& paint) {
       const int y = from_y + dy;
       if (!cells.size().contains(x, y) || ground(x, y) != 0) continue;
       const float distance = paint.distance(cells(x, y));
-      if (distance >= kFarthest || contrast(cells(x, y), cells(from_x, from_y)) > 1.5F * grain)
+      if (distance >= farthest || contrast(cells(x, y), cells(from_x, from_y)) > 1.5F * grain)
         continue;
       const bool goes_on = is_smooth(cells, x, y, distance < 1 ? 2 * grain : grain);
       if (goes_on || distance < 1) ground(x, y) = 1;
@@ -164,8 +159,9 @@ void label_floor(const Survey& survey, const Paint& paint, std::span<const Shade
   std::vector<float> distances(shades.size());
   std::ranges::transform(shades, distances.begin(),
                          [&](Shade shade) { return paint.distance(shade); });
+  const float on_ground = reach_of(paint) + 0.1F;
   for_each_place(survey.size, [&](int x, int y) {
-    const float farthest = survey.cell_at(sketch.ground, x, y) != 0 ? 1.6F : 1;
+    const float farthest = survey.cell_at(sketch.ground, x, y) != 0 ? on_ground : 1;
     sketch.labels(x, y) = distances[sketch.swatch(x, y)] < farthest ? survey.floor() : kUnknown;
   });
   survey.trace(sketch.labels, sketch.outline);
@@ -173,15 +169,16 @@ void label_floor(const Survey& survey, const Paint& paint, std::span<const Shade
 
 }  // namespace
 
-bool find_floor(Survey& survey, std::optional<View> view) {
+double find_floor(Survey& survey) {
   constexpr int kPaintsTried = 10;
-  constexpr double kLeastScore = 0.002;
   const Size grid = survey.cell_grid();
   std::vector<WeightedShade> plain_cells;
   for (const Sketch& sketch : survey.sketches) {
     for_each_place(grid, [&](int x, int y) {
       if ((x + y) % 3 == 0 && is_smooth(sketch.cells, x, y)) {
-        plain_cells.push_back({sketch.cells(x, y), floor_odds(grid, x, y, view)});
+        plain_cells.push_back(
+            {sketch.cells(x, y), static_cast<float>(floor_odds(survey.centre_of_cell(x, y),
+                                                               survey.size, survey.view))});
       }
     });
   }
@@ -189,10 +186,10 @@ bool find_floor(Survey& survey, std::optional<View> view) {
   std::vector<double> scores(paints.size());
   survey.executor.for_each(static_cast<int>(paints.size()), [&](int i) {
     paints[i] = recentre(survey.sketches, paints[i]);
-    scores[i] = floor_score(survey, paints[i], view);
+    scores[i] = floor_score(survey, paints[i]);
   });
   const auto best = std::ranges::max_element(scores);
-  if (best == scores.end() || *best < kLeastScore) return false;
+  if (best == scores.end()) return 0;
 
   const Paint& paint = paints[best - scores.begin()];
   std::vector<Shade> shades(survey.swatches.size());
@@ -203,7 +200,7 @@ bool find_floor(Survey& survey, std::optional<View> view) {
     label_floor(survey, paint.distance(here.typical()) < 1 ? here : paint, shades, sketch);
   });
   survey.note_typical(survey.floor());
-  return survey.typical[survey.floor()].has_value();
+  return survey.typical[survey.floor()] ? *best : 0;
 }
 
 }  // namespace ocellus

@@ -19,10 +19,29 @@ RgbImage pick(const RgbImage& image, int scale) {
   return picked;
 }
 
+// Noise drowns the colour of dark pixels, so those are averaged with their neighbours. Bright ones
+// are left sharp for the sake of thin lines and distant balls.
+RgbImage quieten_shadows(const RgbImage& image) {
+  constexpr int kDark = 80;
+  RgbImage quiet = image;
+  for (int y = 1; y + 1 < image.height(); ++y) {
+    for (int x = 1; x + 1 < image.width(); ++x) {
+      const Rgb centre = image(x, y);
+      if (std::max({centre.r, centre.g, centre.b}) > kDark) continue;
+      for (std::uint8_t Rgb::* channel : {&Rgb::r, &Rgb::g, &Rgb::b}) {
+        quiet(x, y).*channel =
+            (centre.*channel + image(x - 1, y).*channel + image(x + 1, y).*channel +
+             image(x, y - 1).*channel + image(x, y + 1).*channel + 2) /
+            5;
+      }
+    }
+  }
+  return quiet;
+}
+
 }  // namespace
 
 RgbImage shrink(const RgbImage& image, int scale) {
-  if (scale == 1) return image;
   RgbImage small({image.width() / scale, image.height() / scale});
   const float each = 1.0F / (scale * scale);
   const auto mean = [each](int sum) { return static_cast<std::uint8_t>(std::lrint(sum * each)); };
@@ -55,7 +74,8 @@ void FrameStore::add(const RgbImage& frame) {
     std::erase_if(frames_, [&](const StoredFrame& kept) { return kept.number % spacing_ != 0; });
   }
   if (number % spacing_ == 0)
-    frames_.push_back({number, shrink(frame, scale_), pick(frame, scale_)});
+    frames_.push_back({number, scale_ == 1 ? quieten_shadows(frame) : shrink(frame, scale_),
+                       pick(frame, scale_)});
 }
 
 }  // namespace ocellus

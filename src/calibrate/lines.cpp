@@ -40,11 +40,12 @@ void find_line_color(Survey& survey) {
     std::vector<std::vector<Rgb>> by_frame(survey.sketches.size());
     survey.for_each_sketch([&](const Sketch& sketch, int index) {
       const RgbImage& image = sketch.frame->smooth;
-      for_each_within(sketch.outline, survey.size, 0, kQuickStride, [&](int x, int y) {
-        if (test.contrast(image, sketch.labels, survey.floor(), x, y) > 0) {
-          by_frame[index].push_back(image(x, y));
-        }
-      });
+      for_each_within(sketch.outline, survey.size, 3 * sketch.outline.tolerance(), kQuickStride,
+                      [&](int x, int y) {
+                        if (test.contrast(image, sketch.labels, survey.floor(), x, y) > 0) {
+                          by_frame[index].push_back(image(x, y));
+                        }
+                      });
     });
     std::vector<Rgb> colors;
     for (const auto& some : by_frame) colors.insert(colors.end(), some.begin(), some.end());
@@ -54,7 +55,8 @@ void find_line_color(Survey& survey) {
   std::vector<Rgb> best;
   for (const Rgb line : likely_line_colors(survey)) {
     std::vector<Rgb> colors = ridge_colors(line);
-    if (colors.size() > best.size()) best = std::move(colors);
+    // White comes first, and is the likeliest; struts and cables make dark ridges too.
+    if (colors.size() > 2 * best.size()) best = std::move(colors);
   }
   double area = 0;
   for (const Sketch& sketch : survey.sketches) area += sketch.outline.area();
@@ -67,10 +69,30 @@ void find_line_color(Survey& survey) {
   survey.typical[survey.line()] = median_color(std::span(middle, best.end()));
 }
 
+void mark_line_colors(Survey& survey) {
+  if (survey.line() == survey.floor() || !survey.typical[survey.line()]) return;
+  const Shade floor = survey.exposure(*survey.typical[survey.floor()]);
+  const Paint paint(survey.exposure(*survey.typical[survey.line()]));
+  std::vector<bool> like_line;
+  for (const Rgb color : survey.swatches) {
+    const Shade shade = survey.exposure(color);
+    like_line.push_back(paint.distance(shade) < 1 ||
+                        contrast_with_blend(shade, floor, paint.typical()) < 0.05F);
+  }
+  survey.for_each_sketch([&](Sketch& sketch, int) {
+    for_each_place(survey.size, [&](int x, int y) {
+      if (sketch.labels(x, y) == kUnknown && like_line[sketch.swatch(x, y)])
+        sketch.labels(x, y) = kLikeLine;
+    });
+    survey.trace(sketch.labels, sketch.outline);
+  });
+}
+
 void label_lines(const Survey& survey, Sketch& sketch) {
   if (survey.line() == survey.floor() || !survey.typical[survey.line()]) return;
-  const RidgeTest test = RidgeTest::for_colors(*survey.typical[survey.floor()],
-                                               *survey.typical[survey.line()], survey.size);
+  const RidgeTest test =
+      RidgeTest::for_frame(*survey.typical[survey.floor()], *survey.typical[survey.line()],
+                           sketch.frame->smooth, sketch.labels, survey.floor());
   // A blurred line is a blend of its paint and the floor's. The highlight on a ball is not.
   const Shade floor = shade_of(*survey.typical[survey.floor()]);
   const Shade line = shade_of(*survey.typical[survey.line()]);

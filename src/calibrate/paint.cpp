@@ -114,12 +114,17 @@ double Expectation::fit(Shade color, const Balance& balance) const {
   if (word_->value < 0.2 ? lightness < 0 : word_->value > 0.9 && lightness > 0) lightness = 0;
   if (word_->saturation < 0.2) {
     return kLeast + (1 - kLeast) * bell(color.saturation() / (0.35 - 0.15 * word_->value)) *
-                        bell(lightness / 0.7);
+                        bell(lightness / 0.6);
   }
   const double turn =
       std::atan2(color.u * meant.v - color.v * meant.u, color.u * meant.u + color.v * meant.v);
   return kLeast +
-         (1 - kLeast) * bell(turn / kHueSpread) * ramp(paleness, 0.1, 0.6) * bell(lightness / 1.3);
+         (1 - kLeast) * bell(turn / kHueSpread) * ramp(paleness, 0.2, 0.55) * bell(lightness / 1.3);
+}
+
+double Expectation::fit_as_object(Shade color, const Balance& balance) const {
+  if (word_ || !hinted_.empty()) return fit(color, balance);
+  return 0.08 + 0.52 * ramp(color.saturation(), 0.15, 0.45);
 }
 
 }  // namespace ocellus

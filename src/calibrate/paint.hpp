@@ -73,6 +73,9 @@ class Expectation {
   /// Up to 1 for a colour that is as expected. With no hints it is never 0, since words are loose.
   [[nodiscard]] double fit(Shade color, const Balance& balance) const;
 
+  /// The same, except that with no word a strong colour is likelier, and a word counts for more.
+  [[nodiscard]] double fit_as_object(Shade color, const Balance& balance) const;
+
  private:
   std::optional<ColorWord> word_;
   std::vector<Rgb> hinted_;

@@ -26,23 +26,19 @@ struct Tally {
   std::vector<double> pixels;
 };
 
-// Colours that must not teach the background even where they made no line or ball: a line with no
-// floor beyond it is no ridge, and two balls that touch are not round.
-std::vector<bool> suspect_swatches(const Survey& survey) {
-  const Balance balance = survey.balance();
+// Colours that must not teach the background even where they made no ball: two balls that touch
+// are not round. Hands and cables are duller, and do teach it.
+std::vector<bool> suspect_swatches(const Survey& survey, const Swatches& swatches) {
   std::vector<bool> suspect(survey.swatches.size());
-  const auto add = [&](Label label, float least_share_of_saturation) {
-    if (!survey.typical[label] || label == survey.floor()) return;
-    const Paint paint(balance(*survey.typical[label]));
+  for (const Movable& ball : survey.field.movables) {
+    if (!survey.typical[ball.color]) continue;
+    const Paint paint(swatches.balance()(*survey.typical[ball.color]));
     for (std::size_t i = 0; i < suspect.size(); ++i) {
-      const Shade shade = balance(survey.swatches[i]);
-      if (paint.distance(shade) < 1 &&
-          shade.saturation() >= least_share_of_saturation * paint.typical().saturation())
+      const Shade shade = swatches.shade(i);
+      if (paint.distance(shade) < 1 && shade.saturation() >= paint.typical().saturation())
         suspect[i] = true;
     }
-  };
-  add(survey.line(), 0);
-  for (const Movable& ball : survey.field.movables) add(ball.color, 1);
+  }
   return suspect;
 }
 
@@ -56,18 +52,30 @@ Tally sort_pixels(const Survey& survey, const Sketch& sketch, const std::vector<
            (sketch.labels(x - 1, y) == survey.line() || sketch.labels(x + 1, y) == survey.line() ||
             sketch.labels(x, y - 1) == survey.line() || sketch.labels(x, y + 1) == survey.line());
   };
+  // The highlight between them is theirs too.
+  const auto amid_suspects = [&](int x, int y) {
+    const auto meets = [&](int dx, int dy) {
+      constexpr int kReach = 8;
+      for (int step = 0; step <= kReach && survey.size.contains(x + step * dx, y + step * dy);
+           step += 2) {
+        if (suspect[sketch.swatch(x + step * dx, y + step * dy)]) return true;
+      }
+      return false;
+    };
+    return (meets(1, 0) && meets(-1, 0)) || (meets(0, 1) && meets(0, -1));
+  };
   for (int y = 0; y < survey.size.height; ++y) {
     const auto [floor_begin, floor_end] = sketch.outline.row_span(y, 0);
     const auto [begin, end] = sketch.outline.row_span(y, 1.5 * sketch.outline.tolerance());
     for (int x = 0; x < survey.size.width; ++x) {
       Label label = sketch.labels(x, y);
-      if (label == kDoubtful || survey.hidden(x, y) != 0) continue;
-      if (label == survey.wall() && (x < begin || x >= end)) label = kUnknown;
-      if (label == kUnknown && suspect[sketch.swatch(x, y)]) continue;
+      if (label == kDoubtful || label == kLikeLine || survey.hidden(x, y) != 0) continue;
+      if (label != kUnknown && label == survey.wall() && (x < begin || x >= end)) continue;
       if (label == survey.floor() && (x < floor_begin || x >= floor_end)) continue;
       if ((label == kUnknown || label == survey.floor()) && beside_line(x, y)) continue;
       if (label == kUnknown && (x < begin || x >= end) && random.below(kOutsideRarity) != 0)
         continue;
+      if (label == kUnknown && amid_suspects(x, y)) continue;
       tally.pools[label].push_back(sketch.frame->sharp(x, y));
     }
   }
@@ -106,8 +114,8 @@ std::vector<Rgb> draw(std::span<const Tally> tallies, Label label, std::size_t m
 
 }  // namespace
 
-Samples draw_samples(Survey& survey, std::uint64_t seed) {
-  const std::vector<bool> suspect = suspect_swatches(survey);
+Samples draw_samples(Survey& survey, const Swatches& swatches, std::uint64_t seed) {
+  const std::vector<bool> suspect = suspect_swatches(survey, swatches);
   std::vector<Tally> tallies(survey.sketches.size());
   survey.for_each_sketch([&](const Sketch& sketch, int index) {
     Random random(seed + index);

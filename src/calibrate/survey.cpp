@@ -102,9 +102,10 @@ void Survey::trace(const LabelImage& labels, FloorOutline& outline) const {
   const int step = FloorOutline::step_for(size);
   LabelImage grid({size.width / step, size.height / step});
   for_each_place(grid.size(), [&](int x, int y) {
-    grid(x, y) = labels(x * step + step / 2, y * step + step / 2);
+    const Label label = labels(x * step + step / 2, y * step + step / 2);
+    grid(x, y) = label == kLikeLine ? line() : label;
   });
-  outline.trace(grid, size, floor());
+  outline.trace(grid, size, view, floor(), line());
 }
 
 void Survey::note_typical(Label label) {

@@ -14,6 +14,8 @@ namespace ocellus {
 
 /// Marks a pixel that is no sample of anything: the blurred rim of an object, say.
 inline constexpr Label kDoubtful = 255;
+/// Marks one that has the lines' colour, but is no ridge: a line with no floor beyond it, say.
+inline constexpr Label kLikeLine = 254;
 
 inline constexpr std::array<std::array<int, 2>, 4> kNeighbours{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
 
@@ -45,8 +47,11 @@ struct Survey {
   std::vector<Sketch> sketches;
 
   View view = View::kMirror;
+  bool moved = false;  ///< The frames were taken from clearly different places.
   Mask hidden;
   std::vector<std::optional<Rgb>> typical;  ///< By label, for the classes that were found.
+  /// Classes whose objects had the colour of another class, each with that class.
+  std::vector<std::array<Label, 2>> lost_to;
 
   [[nodiscard]] Label floor() const { return field.floor.color; }
   [[nodiscard]] Label line() const { return field.lines ? field.lines->color : floor(); }

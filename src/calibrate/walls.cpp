@@ -1,10 +1,21 @@
 #include <algorithm>
+#include <cmath>
 
 #include "ocellus/color/palette_fit.hpp"
+#include "ocellus/core/ramp.hpp"
 #include "stages.hpp"
 
 namespace ocellus {
 namespace {
+
+// Walls face the lamps at every angle, so their brightness varies widely. Their tint must not, or
+// black would take in dark blue.
+bool is_wall_paint(const Paint& paint, Shade color) {
+  const Shade wall = paint.typical();
+  if (std::hypot(color.u - wall.u, color.v - wall.v) < 0.11F)
+    return std::abs(color.light - wall.light) < 0.6F;
+  return wall.light > 4.7F && paint.distance(color) < 1;
+}
 
 // Calls `visit(x, y)` for the unlabelled pixels in a band just past the floor's edge.
 template <class Visit>
@@ -23,7 +34,7 @@ void for_each_in_band(const Survey& survey, const Sketch& sketch, Visit visit) {
 }  // namespace
 
 void find_walls(Survey& survey) {
-  constexpr double kLeastScore = 0.02;
+  constexpr double kLeastScore = 0.04;
   if (!survey.field.walls || survey.typical[survey.field.walls->color]) return;
   const Label wall = survey.field.walls->color;
 
@@ -39,21 +50,30 @@ void find_walls(Survey& survey) {
     });
   }
 
-  std::optional<Paint> best;
-  double best_score = kLeastScore * total;
-  for (const Paint& paint : commonest_paints(band, 8, 0.7F, 1)) {
-    double covered = 0;
-    for (const auto& [shade, weight] : band) covered += paint.distance(shade) < 1 ? weight : 0;
-    const double score = covered * (0.03 + survey.expected[wall].fit(paint.typical(), balance));
-    if (score > best_score) {
-      best = paint;
-      best_score = score;
-    }
-  }
-  if (!best) return;
-
+  // Glare and shadow can give the walls several tones, which are taken one by one.
+  const std::vector<Paint> paints = commonest_paints(band, 10, 0.7F, 1);
   std::vector<bool> is_wall(band.size());
-  for (std::size_t i = 0; i < band.size(); ++i) is_wall[i] = best->distance(band[i].shade) < 1.1F;
+  const auto score = [&](const Paint& paint) {
+    double covered = 0;
+    for (std::size_t i = 0; i < band.size(); ++i)
+      covered += !is_wall[i] && is_wall_paint(paint, band[i].shade) ? band[i].weight : 0;
+    // With no word to go by, the strong colour at the floor's edge is more likely a goal.
+    const double plain = survey.expected[wall].word()
+                             ? 1
+                             : 0.25 + 0.75 * ramp(paint.typical().saturation(), 0.55, 0.2);
+    return std::sqrt(covered / total) * plain *
+           (0.03 + survey.expected[wall].fit(paint.typical(), balance));
+  };
+  if (paints.empty()) return;
+  const double first_score = score(std::ranges::max(paints, {}, score));
+  if (first_score < kLeastScore) return;
+  for (int tone = 0; tone < (survey.expected[wall].word() ? 3 : 1); ++tone) {
+    const Paint best = std::ranges::max(paints, {}, score);
+    if (tone > 0 && score(best) < std::max(0.35 * first_score, 0.18)) break;
+    for (std::size_t i = 0; i < band.size(); ++i)
+      is_wall[i] = is_wall[i] || is_wall_paint(best, band[i].shade);
+  }
+
   std::vector<Rgb> colors;
   for (const Sketch& sketch : survey.sketches) {
     for_each_in_band(survey, sketch, [&](int x, int y) {

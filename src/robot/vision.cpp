@@ -9,14 +9,12 @@
 #include "ocellus/vision/tracker.hpp"
 
 namespace ocellus {
+
 namespace {
 
-std::optional<RidgeTest> ridge_test_of(const Profile& profile) {
-  if (!profile.field.lines) return std::nullopt;
-  const LearnedColor* floor = profile.palette.find(profile.field.floor.color);
-  const LearnedColor* line = profile.palette.find(profile.field.lines->color);
-  if (floor == nullptr || line == nullptr) return std::nullopt;
-  return RidgeTest::for_colors(floor->typical, line->typical, profile.camera.size);
+std::optional<Rgb> typical(const Palette& palette, Label label) {
+  const LearnedColor* const color = palette.find(label);
+  return color != nullptr ? std::optional(color->typical) : std::nullopt;
 }
 
 }  // namespace
@@ -30,7 +28,8 @@ struct Vision::State {
         wall(profile.field.walls && profile.palette.find(profile.field.walls->color) != nullptr
                  ? profile.field.walls->color
                  : kUnknown),
-        ridges(ridge_test_of(profile)),
+        floor_color(typical(profile.palette, floor)),
+        line_color(line != floor ? typical(profile.palette, line) : std::nullopt),
         segmenter(profile.palette.table, camera.hidden,
                   {.classes = profile.field.object_colors(), .executor = options.executor}),
         finder(targets_of(profile.field, camera.view)),
@@ -41,7 +40,8 @@ struct Vision::State {
   Label floor;
   Label line;
   Label wall;
-  std::optional<RidgeTest> ridges;
+  std::optional<Rgb> floor_color;
+  std::optional<Rgb> line_color;
 
   Segmenter segmenter;
   LabelImage grid;
@@ -79,7 +79,7 @@ Result<const Scene*> Vision::process(const ImageView& frame, double time) {
 
   s.blobs = s.segmenter.blobs(frame);
   s.segmenter.sample(frame, FloorOutline::step_for(frame.size), s.grid);
-  s.outline.trace(s.grid, frame.size, s.floor);
+  s.outline.trace(s.grid, frame.size, s.camera.view, s.floor, s.line);
 
   const auto label_at = [&](int x, int y) { return s.segmenter.label_at(frame, x, y); };
   const Surroundings around{s.camera.view, s.outline, s.camera.hidden, s.floor,
@@ -99,6 +99,9 @@ LabelImage Vision::labels(const ImageView& frame) {
   LabelImage by_color;
   s.segmenter.sample(frame, 1, by_color);
   const RgbImage image = to_rgb(frame);
+  std::optional<RidgeTest> ridges;
+  if (s.floor_color && s.line_color)
+    ridges = RidgeTest::for_frame(*s.floor_color, *s.line_color, image, by_color, s.floor);
 
   LabelImage labels(frame.size);
   for (int y = 0; y < labels.height(); ++y) {
@@ -108,9 +111,9 @@ LabelImage Vision::labels(const ImageView& frame) {
     const auto [begin, end] = s.outline.row_span(y, s.outline.tolerance() / 2);
     for (int x = begin; x < end; ++x) {
       const Label label = by_color(x, y);
-      const bool faint_line = s.ridges && (label == s.floor || label == kUnknown) &&
+      const bool faint_line = ridges && (label == s.floor || label == kUnknown) &&
                               s.camera.hidden(x, y) == 0 &&
-                              s.ridges->contrast(image, by_color, s.floor, x, y) > 0;
+                              ridges->contrast(image, by_color, s.floor, x, y) > 0;
       labels(x, y) = faint_line ? s.line : label;
     }
   }

@@ -28,10 +28,10 @@ Neighbour look_along(Vec2 first, Vec2 step, Label color, const Surroundings& aro
     const std::optional<Label> label = label_near(first + steps * step, around);
     if (!label) break;
     if (label == around.floor) return Neighbour::kFloor;
-    Neighbour here = Neighbour::kOther;
+    // A goal is as good a backdrop as a wall.
+    Neighbour here = label == kUnknown ? Neighbour::kOther : Neighbour::kWall;
     if (label == color) here = Neighbour::kSameColor;
     if (label == around.line) here = Neighbour::kLine;
-    if (label == around.wall && label != kUnknown) here = Neighbour::kWall;
     if (here == Neighbour::kSameColor && steps > 0) return here;
     found = std::max(found, here);
   }
@@ -46,6 +46,7 @@ double rests_on_floor(const Ellipse& ellipse, Label color, FloorOutline::Bearing
   const bool at_edge = -bearing.beyond < 1.5 * norm(ellipse.major) + around.outline.tolerance() / 2;
   double ground = 0;
   double counted = 0;
+  int on_line = 0;
   int same_color = 0;
   Vec2 phase{1, 0};
   for (int i = 0; i < kDirections; ++i) {
@@ -58,20 +59,21 @@ double rests_on_floor(const Ellipse& ellipse, Label color, FloorOutline::Bearing
         std::max(0.45 * norm(radius) + 1, at_edge && !behind ? around.outline.tolerance() / 4 : 0);
     const Neighbour neighbour =
         look_along(ellipse.centre + 1.25 * radius + 1.5 * pixel, stride * pixel, color, around);
-    const bool backdrop = neighbour == Neighbour::kWall || around.wall == kUnknown;
     if (neighbour == Neighbour::kSameColor) ++same_color;
     if (neighbour == Neighbour::kFloor) {
       ++ground;
       ++counted;
     } else if (neighbour == Neighbour::kLine) {
-      ground += 0.5;  // Robots have white parts too.
+      ++on_line;
       counted += 0.8;
     } else if (neighbour == Neighbour::kOutOfSight) {
-      counted += 0.15;
+      counted += bearing.beyond < 0 ? 0.15 : 0.7;
     } else {
-      counted += !behind ? 1 : backdrop ? 0.2 : 0.6;
+      counted += !behind ? 1 : neighbour == Neighbour::kWall ? 0.25 : 0.7;
     }
   }
+  // Robots and halls have white parts too, so a line counts only beside floor.
+  ground += 0.5 * std::min<double>({ground, 4, static_cast<double>(on_line)});
   return ramp(ground / std::max(counted, 4.0), 0.2, 0.85) * ramp(same_color, 6, 0.5);
 }
 
@@ -127,7 +129,7 @@ double stands_on_floor(const Patch& patch, Vec2 up, const Target& landmark,
   fit *= 0.2 + 0.8 * ramp(wall_below - floor_below, 1.5, -0.5);  // Then it is behind the wall.
   if (landmark.at_edge) fit *= ramp(floor_above, 3.5, 0.5);
   if (landmark.walled && around.wall != kUnknown)
-    fit *= 0.65 + 0.35 * ramp(wall_around / in_sight, 0, 0.6);
+    fit *= 0.55 + 0.45 * ramp(wall_around / in_sight, 0, 0.6);
   return fit;
 }
 
@@ -155,16 +157,28 @@ double roundness(const Patch& patch, double allowance) {
 
 double ball_quality(const Patch& patch, const Target& ball, const Surroundings& around) {
   constexpr double kMirrorStretch = 0.6;
-  if (roundness(patch, 1 + kMirrorStretch) == 0) return 0;
+  const Box box = patch.box();
+  const Size frame = around.hidden.size();
+  const bool cut_off = box.left == 0 || box.top == 0 || box.right == frame.width - 1 ||
+                       box.bottom == frame.height - 1;
+  // A ball in the dribbler may show only its cap.
+  const double cap = cut_off && around.outline.bearing(patch.centroid()).beyond < 0 &&
+                             std::max(box.width(), box.height()) > frame.width / 8
+                         ? 3
+                         : 1;
+  if (roundness(patch, cap + kMirrorStretch) == 0) return 0;
   const FloorOutline& outline = around.outline;
   const Ellipse ellipse = patch.ellipse();
   const FloorOutline::Bearing bearing = outline.bearing(ellipse.centre);
   const double diameter = 2 * std::sqrt(patch.area() / std::numbers::pi);
+  const double in_the_open = ramp(-bearing.beyond / outline.tolerance(), 0.2, 1);
   // A mirror stretches things towards its rim, or along it, but mostly the first.
   const double radial =
       std::pow(dot(ellipse.major, bearing.outward), 2) / dot(ellipse.major, ellipse.major);
   const double shape =
-      roundness(patch, around.view == View::kMirror ? 1 + kMirrorStretch * radial : 1);
+      roundness(patch, around.view == View::kMirror
+                           ? cap + kMirrorStretch * radial * (0.4 + 0.6 * in_the_open)
+                           : cap);
 
   double size = ramp(diameter, 1.5, 4);
   if (ball.least_angle > 0) {
@@ -177,9 +191,13 @@ double ball_quality(const Patch& patch, const Target& ball, const Surroundings& 
     size *= ramp(diameter / -bearing.beyond, 0.04, 0.1);
   }
   if (around.view != View::kForward) size *= ramp(diameter / outline.radius(), 0.9, 0.6);
-  const double placed = ramp((bearing.beyond - norm(ellipse.major)) / outline.tolerance(), 1, 0.3);
+  double placed = ramp((bearing.beyond - norm(ellipse.major)) / outline.tolerance(), 1, 0.3);
+  // With no wall to stop it a ball seldom rests at the floor's edge, where the onlookers stand.
+  if (around.wall == kUnknown && !cut_off) placed *= 0.45 + 0.55 * in_the_open;
   if (size * placed == 0) return 0;
-  return shape * size * placed * rests_on_floor(ellipse, ball.color, bearing, around);
+  // The less floor there is around it, the more depends on its shape.
+  const double rests = rests_on_floor(ellipse, ball.color, bearing, around);
+  return std::pow(shape, 4 - 3 * rests) * size * placed * rests;
 }
 
 double landmark_quality(const Patch& patch, const Target& landmark, const Surroundings& around) {
@@ -207,8 +225,8 @@ double landmark_quality(const Patch& patch, const Target& landmark, const Surrou
   const double aspect = std::log(width / height / landmark.aspect);
   const double proportion = 0.4 + 0.6 * ramp(aspect, -2.6, -1.2) * ramp(aspect, 2, 1);
   // Of two that fit, the larger is likelier.
-  const double prominence =
-      0.75 + 0.25 * ramp(std::sqrt(patch.area() * landmark.aspect) / least, 0.3, 2);
+  const double bulk = std::sqrt(patch.area() * landmark.aspect) / least;
+  const double prominence = ramp(bulk, 0.15, 1) * (0.8 + 0.2 * ramp(bulk, 1, 2.5));
   const double fit = placed * size * solid * proportion * prominence;
   return fit == 0 ? 0 : fit * stands_on_floor(patch, up, landmark, around);
 }

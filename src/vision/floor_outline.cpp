@@ -6,7 +6,16 @@
 #include <numbers>
 #include <ranges>
 
+#include "ocellus/core/ramp.hpp"
+
 namespace ocellus {
+
+double floor_odds(Vec2 point, Size frame, View view) {
+  if (view == View::kForward) return 0.2 + 0.8 * ramp(point.y / frame.height, 0.25, 0.75);
+  const double off_centre = norm(point - Vec2{frame.width / 2.0, frame.height / 2.0}) /
+                            std::min(frame.width, frame.height);
+  return 0.03 + 0.97 * ramp(off_centre, 0.52, 0.2);
+}
 
 int FloorOutline::step_for(Size frame) {
   constexpr double kSamples = 3000;
@@ -14,9 +23,8 @@ int FloorOutline::step_for(Size frame) {
   return std::max(kFinest, static_cast<int>(std::sqrt(frame.width / kSamples * frame.height)));
 }
 
-void FloorOutline::trace(const LabelImage& grid, Size frame, Label floor) {
-  constexpr int kLeastCells = 3;
-  constexpr double kMainShare = 0.04;
+void FloorOutline::trace(const LabelImage& grid, Size frame, View view, Label floor, Label line) {
+  constexpr int kMostRounds = 4;
   frame_ = frame;
   step_ = step_for(frame);
   tolerance_ = std::max(1.2 * step_, 0.02 * std::hypot(frame.width, frame.height));
@@ -25,36 +33,64 @@ void FloorOutline::trace(const LabelImage& grid, Size frame, Label floor) {
   corners_.reserve(most_corners);
   sides_.reserve(most_corners);
 
-  floor_cells_.reset(grid.size());
-  std::ranges::transform(grid.values(), floor_cells_.values().begin(),
-                         [floor](Label label) { return static_cast<Label>(label == floor); });
-  const std::span<const Blob> pieces = finder_.find(floor_cells_, kLeastCells);
-  int total = 0;
-  for (const Blob& piece : pieces) total += piece.area;
-  verdicts_.reserve(grid.values().size() / kLeastCells);
-  verdicts_.assign(pieces.size(), Verdict::kOut);
-  for (std::size_t i = 0; i < pieces.size() && (i == 0 || pieces[i].area >= kMainShare * total);
-       ++i) {
-    verdicts_[i] = Verdict::kIn;
+  pieces_.reserve(grid.values().size() / 3);
+  pieces_.clear();
+  for (const Blob& blob : finder_.find(grid, floor, line)) {
+    pieces_.push_back({.cells = blob.area,
+                       .centroid = step_ * blob.centroid,
+                       .broad = blob.label == FloorPieces::kBroad});
+  }
+  int main_cells = 0;
+  if (!pieces_.empty()) {
+    Piece& main = main_piece(view);
+    main.counts = true;
+    main_cells = main.cells;
   }
   wrap_pieces();
-  if (empty()) return;
-  add_near_scraps();
+  for (int round = 0; round < kMostRounds && !empty() && add_touching_pieces(main_cells); ++round) {
+    wrap_pieces();
+  }
 }
 
-// The strip past the outermost line is small, but all of it is near.
-void FloorOutline::add_near_scraps() {
-  const double reach = 2.5 * tolerance_;
-  std::ranges::replace(verdicts_, Verdict::kOut, Verdict::kNear);
-  bool grows = false;
+// The hall can have the floor's colour too, and there can be more of it.
+FloorOutline::Piece& FloorOutline::main_piece(View view) {
+  const Vec2 middle{frame_.width / 2.0, frame_.height / 2.0};
   for (const Run& run : finder_.runs()) {
-    if (verdicts_[run.blob] != Verdict::kNear) continue;
-    const double beyond =
-        bearing((pixel_of(run.begin, run.y) + pixel_of(run.end - 1, run.y)) / 2).beyond;
-    if (beyond > reach) verdicts_[run.blob] = Verdict::kOut;
-    grows = grows || beyond > 0;
+    const double across = std::max(std::abs(pixel_of(run.begin, 0).x - middle.x),
+                                   std::abs(pixel_of(run.end - 1, 0).x - middle.x));
+    const double odds = floor_odds({middle.x + 0.7 * across, pixel_of(0, run.y).y}, frame_, view);
+    pieces_[run.blob].odds += odds * (run.end - run.begin);
   }
-  if (grows) wrap_pieces();
+  return *std::ranges::max_element(pieces_, {}, &Piece::odds);
+}
+
+// A large piece need only touch, unless it goes round the floor as the hall does in a mirror. A
+// scrap may be a shirt or a box, so all of it must be near.
+bool FloorOutline::add_touching_pieces(int main_cells) {
+  constexpr double kLargeShare = 0.05;
+  for (Piece& piece : pieces_) {
+    piece.nearest = std::numeric_limits<double>::infinity();
+    piece.farthest = -piece.nearest;
+  }
+  for (const Run& run : finder_.runs()) {
+    Piece& piece = pieces_[run.blob];
+    if (piece.counts) continue;
+    for (const int column : {run.begin, run.end - 1}) {
+      const double beyond = bearing(pixel_of(column, run.y)).beyond;
+      piece.nearest = std::min(piece.nearest, beyond);
+      piece.farthest = std::max(piece.farthest, beyond);
+    }
+  }
+  bool grows = false;
+  for (Piece& piece : pieces_) {
+    if (piece.counts || piece.nearest > 1.6 * step_) continue;
+    const bool large = piece.broad && piece.cells >= kLargeShare * main_cells;
+    const bool encircles = large && piece.nearest > 0 && bearing(piece.centroid).beyond < 0;
+    if (piece.farthest > 2 * tolerance_ && (!large || encircles)) continue;
+    piece.counts = true;
+    grows = grows || piece.farthest > 0;
+  }
+  return grows;
 }
 
 Vec2 FloorOutline::pixel_of(int column, int row) const {
@@ -65,7 +101,7 @@ Vec2 FloorOutline::pixel_of(int column, int row) const {
 void FloorOutline::wrap_pieces() {
   row_ends_.clear();
   for (const Run& run : finder_.runs()) {
-    if (verdicts_[run.blob] == Verdict::kOut) continue;
+    if (!pieces_[run.blob].counts) continue;
     const Vec2 left = pixel_of(run.begin, run.y);
     if (!row_ends_.empty() && row_ends_.back().y == left.y) {
       row_ends_.pop_back();

@@ -96,9 +96,9 @@ double ObjectFinder::solitude(const Patch& ball, std::span<const int> parts,
     if (blobs[blob].label != blobs[parts.front()].label || std::ranges::count(parts, blob) > 0)
       continue;
     company +=
-        blobs[blob].area * ramp(ball.gap_to(patches_[blob]) / std::sqrt(ball.area()), 2, 0.7);
+        blobs[blob].area * ramp(ball.gap_to(patches_[blob]) / std::sqrt(ball.area()), 1.6, 0.6);
   }
-  return 0.25 + 0.75 * ramp(company / ball.area(), 1.5, 0.2);
+  return 0.35 + 0.65 * ramp(company / ball.area(), 1.5, 0.2);
 }
 
 bool ObjectFinder::on_field(int blob, const FloorOutline& outline) const {

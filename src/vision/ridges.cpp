@@ -26,9 +26,24 @@ RidgeTest::RidgeTest(Rgb floor, Rgb line, float least_contrast, Size frame)
     half_widths_.push_back(half_width);
 }
 
-RidgeTest RidgeTest::for_colors(Rgb floor, Rgb line, Size frame) {
-  constexpr float kAboveNoise = 9;
-  return {floor, line, std::max(kAboveNoise, 0.25F * length(difference(line, floor))), frame};
+RidgeTest RidgeTest::for_frame(Rgb floor_color, Rgb line_color, const RgbImage& image,
+                               const LabelImage& labels, Label floor) {
+  constexpr int kStride = 7;
+  constexpr int kApart = 3;
+  constexpr float kLeast = 8;
+  RidgeTest test(floor_color, line_color, 0, image.size());
+  std::vector<float> grain{0};
+  for (int y = 0; y < image.height(); y += kStride) {
+    for (int x = kApart; x < image.width(); x += kStride) {
+      if (labels(x, y) == floor)
+        grain.push_back(std::abs(test.lineness(image(x, y)) - test.lineness(image(x - kApart, y))));
+    }
+  }
+  const auto median = grain.begin() + std::ssize(grain) / 2;
+  std::ranges::nth_element(grain, median);
+  test.least_contrast_ =
+      std::max({kLeast, 4 * *median, 0.25F * length(difference(line_color, floor_color))});
+  return test;
 }
 
 // A ball or a cable is brighter than the floor too, but in another direction.

@@ -5,9 +5,14 @@
 #include <utility>
 #include <vector>
 
-#include "ocellus/color/blobs.hpp"
+#include "ocellus/vision/floor_pieces.hpp"
+#include "ocellus/vision/view.hpp"
 
 namespace ocellus {
+
+/// How likely a place in the frame is to show floor, up to 1. A mirror or an overhead camera has it
+/// in the middle. A forward camera has it low in the frame, unless it is upside down.
+[[nodiscard]] double floor_odds(Vec2 point, Size frame, View view);
 
 /// Where the floor is in one frame. A convex field stays convex through a lens or a mirror, so the
 /// hull of the floor's pixels closes over whatever stands on it.
@@ -17,7 +22,8 @@ class FloorOutline {
   [[nodiscard]] static int step_for(Size frame);
 
   /// `grid` holds the labels of a frame at `step_for(frame)`, as `Segmenter::sample` gives them.
-  void trace(const LabelImage& grid, Size frame, Label floor);
+  /// Floor that is cut off by anything but a line or a thin strut is some other floor.
+  void trace(const LabelImage& grid, Size frame, View view, Label floor, Label line);
 
   [[nodiscard]] bool empty() const { return corners_.empty(); }
   [[nodiscard]] std::span<const Vec2> corners() const { return corners_; }
@@ -45,13 +51,23 @@ class FloorOutline {
   [[nodiscard]] std::pair<int, int> row_span(int y, double margin) const;
 
  private:
+  struct Piece {
+    int cells = 0;
+    Vec2 centroid;
+    bool broad = false;
+    double odds = 0;
+    bool counts = false;
+    double nearest = 0;
+    double farthest = 0;
+  };
   struct Side {
     Vec2 outward;
     double offset;
     bool is_edge;
   };
 
-  void add_near_scraps();
+  [[nodiscard]] Piece& main_piece(View view);
+  bool add_touching_pieces(int main_cells);
   void wrap_pieces();
   void wrap_row_ends();
   [[nodiscard]] Vec2 pixel_of(int column, int row) const;
@@ -64,10 +80,8 @@ class FloorOutline {
   std::vector<Vec2> corners_;
   std::vector<Side> sides_;
 
-  LabelImage floor_cells_;
-  BlobFinder finder_;
-  enum class Verdict { kIn, kOut, kNear };
-  std::vector<Verdict> verdicts_;  // One a piece of floor.
+  FloorPieces finder_;
+  std::vector<Piece> pieces_;
   std::vector<Vec2> row_ends_;
 };
 

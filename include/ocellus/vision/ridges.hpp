@@ -15,8 +15,9 @@ class RidgeTest {
   /// Only the direction from `floor` to `line` matters, and `least_contrast`, in grey levels.
   RidgeTest(Rgb floor, Rgb line, float least_contrast, Size frame);
 
-  /// The test for lines whose usual colour is known.
-  [[nodiscard]] static RidgeTest for_colors(Rgb floor, Rgb line, Size frame);
+  /// The test for lines whose usual colour is known, set above the grain of this frame's floor.
+  [[nodiscard]] static RidgeTest for_frame(Rgb floor_color, Rgb line_color, const RgbImage& image,
+                                           const LabelImage& labels, Label floor);
 
   /// How much the pixel stands out from the `floor` pixels either side; 0 if it is on no line.
   [[nodiscard]] float contrast(const RgbImage& image, const LabelImage& labels, Label floor, int x,

@@ -1,0 +1,131 @@
+#include "trial.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "lookout.hpp"
+#include "ocellus/color/palette_fit.hpp"
+#include "ocellus/core/ramp.hpp"
+
+namespace ocellus {
+namespace {
+
+constexpr Label kOnTrial = kMaxColors + 1;
+
+// A real object ends at an edge. A guess that is slightly off cuts through the object, or through a
+// gradient in something else.
+double crispness(Lookout& lookout, const Candidate& candidate, const Sketch& sketch,
+                 const LabelImage& painted, const Swatches& swatches, Rgb color) {
+  constexpr int kPastBlur = 4;
+  const Shade inside = swatches.balance()(color);
+  const Paint paint(inside);
+  double crisp = 0;
+  double border = 1e-9;
+  lookout.for_each_pixel(candidate, [&](int x, int y) {
+    for (const auto [dx, dy] : kNeighbours) {
+      if (!painted.size().contains(x + kPastBlur * dx, y + kPastBlur * dy) ||
+          painted(x + dx, y + dy) != kUnknown)
+        continue;
+      ++border;
+      const Shade past = swatches.shade(sketch.swatch(x + kPastBlur * dx, y + kPastBlur * dy));
+      crisp +=
+          std::max(ramp(paint.distance(past), 0.7, 1.5), ramp(contrast(past, inside), 0.1, 0.22));
+    }
+  });
+  const double thickness = 2 * candidate.patch.area() / border;
+  const double length = 2 * norm(candidate.patch.ellipse().major);
+  return ramp(crisp / border, 0.2, 0.95) * (0.4 + 0.6 * ramp(thickness / length, 0.015, 0.05));
+}
+
+// Grows with the sightings, but ever more slowly.
+double weight_of_evidence(const Survey& survey, std::span<const Sighting> sightings) {
+  double evidence = 0;
+  std::size_t places = 0;
+  for (std::size_t i = 0; i < sightings.size(); ++i) {
+    // A parked robot shows the same thing in every frame, which proves it no better.
+    const bool repeated = std::ranges::any_of(sightings.first(i), [&](const Sighting& earlier) {
+      return norm(earlier.box.centre() - sightings[i].box.centre()) < 2;
+    });
+    evidence += (repeated ? 0.1 : 1) * sightings[i].quality;
+    places += repeated ? 0 : 1;
+  }
+  // What keeps its place while the camera moves is more often a lamp on the robot than a held ball.
+  const bool fixed_to_robot = survey.moved && sightings.size() > 1 && places == 1;
+  return (fixed_to_robot ? 0.5 : 1) * std::log2(1 + evidence);
+}
+
+void judge(const Survey& survey, const Swatches& swatches, Target::Shape shape,
+           double area_on_field, Case& found) {
+  const Balance& balance = swatches.balance();
+  const double best = std::ranges::max(found.sightings, {}, &Sighting::quality).quality;
+  std::vector<Rgb> clearest;
+  double area = 0;
+  double expected = 0;
+  double quality = 0;
+  for (const Sighting& sighting : found.sightings) {
+    if (sighting.quality >= 0.8 * best) clearest.push_back(sighting.color);
+    area += sighting.area;
+    expected += sighting.quality *
+                survey.expected[found.color].fit_as_object(balance(sighting.color), balance);
+    quality += sighting.quality;
+  }
+  found.typical = median_color(clearest);
+
+  // Rules give objects colours that stand out, and that little else on the field has.
+  const double distinct = ramp(swatches.from_ground(balance(found.typical)), 0.08, 0.35);
+  const double exclusive = std::pow(area / area_on_field, 0.25);
+  // Many frames give a real ball a clear view, and give chance more tries at a poor likeness.
+  const double chance = std::min(0.2 + 0.11 * std::log2(survey.sketches.size()), 0.6);
+  const double clear = shape == Target::Shape::kBall ? ramp(best, chance, chance + 0.3) : 1;
+  found.score = best * clear * weight_of_evidence(survey, found.sightings) * distinct * exclusive *
+                expected / quality;
+}
+
+std::vector<Case> try_paint(const Survey& survey, const Swatches& swatches, const Paint& paint,
+                            std::span<const Target> targets) {
+  std::vector<Label> by_swatch(swatches.size());
+  for (std::size_t i = 0; i < by_swatch.size(); ++i)
+    by_swatch[i] = swatches.has_paint(i, paint) ? kOnTrial : kUnknown;
+  std::vector<Case> cases;
+  std::vector<Target> repainted(targets.begin(), targets.end());
+  for (Target& target : repainted) cases.push_back({std::exchange(target.color, kOnTrial), paint});
+
+  Lookout lookout(survey, std::move(repainted));
+  LabelImage painted;
+  double area_on_field = 0;
+  for (const Sketch& sketch : survey.sketches) {
+    survey.paint(sketch, by_swatch, painted);
+    for (const Candidate& candidate : lookout.look(sketch, painted)) {
+      const Rgb color = lookout.color_of(sketch, candidate);
+      const double quality =
+          candidate.quality * crispness(lookout, candidate, sketch, painted, swatches, color);
+      if (quality > 0)
+        cases[candidate.target].sightings.push_back(
+            {sketch.frame->number, candidate.patch.box(), candidate.patch.area(), quality, color});
+    }
+    area_on_field += lookout.area_on_field(sketch);
+  }
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (!cases[i].sightings.empty())
+      judge(survey, swatches, targets[i].shape, area_on_field, cases[i]);
+  }
+  return cases;
+}
+
+}  // namespace
+
+std::vector<Case> try_paints(const Survey& survey, const Swatches& swatches,
+                             std::span<const Paint> paints, std::span<const Target> targets) {
+  std::vector<std::vector<Case>> by_paint(paints.size());
+  survey.executor.for_each(static_cast<int>(paints.size()), [&](int i) {
+    by_paint[i] = try_paint(survey, swatches, paints[i], targets);
+  });
+  std::vector<Case> cases;
+  for (const std::vector<Case>& some : by_paint) {
+    std::ranges::copy_if(some, std::back_inserter(cases),
+                         [](const Case& found) { return found.score > 0; });
+  }
+  return cases;
+}
+
+}  // namespace ocellus
