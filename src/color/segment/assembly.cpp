@@ -9,7 +9,7 @@ namespace {
 
 void absorb(Part& whole, const Part& part) {
   whole.twice_sum_x += part.twice_sum_x;
-  whole.sum_y_and_area += part.sum_y_and_area;
+  whole.area_and_sum_y += part.area_and_sum_y;
   whole.left = std::min(whole.left, part.left);
   whole.end = std::max(whole.end, part.end);
   whole.bottom = std::max(whole.bottom, part.bottom);
@@ -110,7 +110,7 @@ std::size_t Assembly::gather_roots(int min_area) {
   while (children > 0) {
     const PartId id = list[--children];
     absorb(parts[parents[id]], parts[id]);
-    parts[id].sum_y_and_area = 0;
+    parts[id].area_and_sum_y = 0;
   }
 
   std::size_t roots = 0;

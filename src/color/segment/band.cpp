@@ -32,16 +32,9 @@ HWY_INLINE Bits equal_bits(const Label* labels, const Label* others) {
   return equal;
 }
 
-using RunId = Band::RunId;
-
-Band::Block* blocks_of(const Band& band) {
-  return band.blocks.data() + (1U << band.shift) / kBlock;
-}
-
 /// Lists the blocks that hold a run or its end.
-HWY_NOINLINE BlockList find_labelled(const Band& band, const Strip strip,
-                                     const Selection& selection) {
-  Band::Block* blocks = blocks_of(band);
+HWY_NOINLINE BlockList find_labelled(Band& band, const Strip strip, const Selection& selection) {
+  Bits* bits = band.blocks.labelled.data() + strip.pitch() / kBlock;
   const Bytes label_mask = hn::Set(kBytes, selection.label_bits);
   const std::size_t row_blocks = blocks_in(band.width);
   BlockList list;
@@ -50,22 +43,12 @@ HWY_NOINLINE BlockList find_labelled(const Band& band, const Strip strip,
     Bits carry = 0;
     for (std::size_t i = 0, block = row * strip.pitch() / kBlock; i < row_blocks; ++i, ++block) {
       const Bits labelled = labelled_bits(strip.labels + block * kBlock, label_mask) & visible[i];
-      blocks[block].labelled = labelled;
+      bits[block] = labelled;
       list.add_if((labelled | carry) != 0, block);
       carry = labelled >> 63U;
     }
   }
   return list;
-}
-
-/// No bit crosses from row to row, since the last pixel of the last block is never visible.
-HWY_INLINE Bits after_labelled(const Band::Block* block) {
-  return block->labelled << 1U | block[-1].labelled >> 63U;
-}
-
-/// The pixels just after a run.
-HWY_INLINE Bits stops_of(const Band::Block* block) {
-  return after_labelled(block) & (block->starts | ~block->labelled);
 }
 
 /// Marks where runs start, and one pixel for each pair of a run and a run above that it touches:
@@ -74,9 +57,9 @@ HWY_INLINE Bits stops_of(const Band::Block* block) {
 ///
 /// On the way it drops lone pixels, which are many of the runs in speckle, if they are too small
 /// and the rows above and below are at hand.
-HWY_NOINLINE BlockList find_edges(const Band& band, const Strip strip, const BlockList& labelled,
+HWY_NOINLINE BlockList find_edges(Band& band, const Strip strip, const BlockList& labelled,
                                   int min_area, RunId& next_run) {
-  Band::Block* blocks = blocks_of(band);
+  Blocks& blocks = band.blocks;
   const std::size_t pitch = strip.pitch();
   const int first_sifted_row = strip.top == band.top ? 1 : 0;
   const int sifted_rows = min_area > 1 ? std::max(strip.rows - 1 - first_sifted_row, 0) : 0;
@@ -87,63 +70,71 @@ HWY_NOINLINE BlockList find_edges(const Band& band, const Strip strip, const Blo
   BlockList list;
   for (const std::size_t index : labelled.all()) {
     const Label* labels = strip.labels + index * kBlock;
-    Band::Block* block = blocks + index;
-    const Band::Block* above = block - pitch / kBlock;
+    const std::size_t above = index;
+    const std::size_t block = index + pitch / kBlock;
     const Bits like_left = equal_bits(labels, labels - 1);
     const Bits like_above = equal_bits(labels, labels - pitch);
+    Bits here = blocks.labelled[block];
     if (index - first_sifted < sifted) {
-      block->labelled &= like_left | like_above | equal_bits(labels, labels + 1) |
-                         equal_bits(labels, labels + pitch);
+      here &= like_left | like_above | equal_bits(labels, labels + 1) |
+              equal_bits(labels, labels + pitch);
     }
-    block->starts = block->labelled & ~(after_labelled(block) & like_left);
-    block->touches =
-        block->labelled & above->labelled & like_above & (block->starts | above->starts);
-    block->last_run = last_run;
-    last_run += hwy::PopCount(block->starts);
-    list.add_if((block->starts | stops_of(block) | block->touches) != 0, index);
+    // No bit crosses from row to row, since the last pixel of the last block is never visible.
+    const Bits left = here << 1U | blocks.labelled[block - 1] >> 63U;
+    const Bits continued = here & left & like_left;
+    const Bits starts = here & ~continued;
+    const Bits stops = left & ~continued;
+    const Bits touches =
+        here & blocks.labelled[above] & like_above & (starts | blocks.starts[above]);
+    blocks.labelled[block] = here;
+    blocks.starts[block] = starts;
+    blocks.stops[block] = stops;
+    blocks.touches[block] = touches;
+    blocks.last_run[block] = last_run;
+    last_run += hwy::PopCount(starts);
+    list.add_if((starts | stops | touches) != 0, index);
   }
   next_run = last_run + 1;
   return list;
 }
 
 /// Turns those bits into positions, and returns the number of contacts.
-HWY_NOINLINE std::size_t list_edges(const Band& band, RunId first, const BlockList& list) {
-  const Band::Block* blocks = blocks_of(band);
+HWY_NOINLINE std::size_t list_edges(const Band& band, const Strip strip, RunId first,
+                                    const BlockList& list) {
+  const Blocks& blocks = band.blocks;
   Position* begins = band.begins.data() + first;
   Position* ends = band.ends.data() + first;
   Position* contacts = band.contacts.data();
   for (const std::size_t index : list.all()) {
-    const Bits starts = blocks[index].starts;
-    const Bits stops = stops_of(blocks + index);
-    const Bits touches = blocks[index].touches;
-    const bool few =
-        std::max({hwy::PopCount(starts), hwy::PopCount(stops), hwy::PopCount(touches)}) <= kFewBits;
-    list_bits(starts, few, index * kBlock, begins);
-    list_bits(stops, few, index * kBlock, ends);
-    list_bits(touches, few, index * kBlock, contacts);
-    begins += hwy::PopCount(starts);
-    ends += hwy::PopCount(stops);
-    contacts += hwy::PopCount(touches);
+    const std::size_t block = index + strip.pitch() / kBlock;
+    const std::size_t starts = hwy::PopCount(blocks.starts[block]);
+    const std::size_t stops = hwy::PopCount(blocks.stops[block]);
+    const std::size_t touches = hwy::PopCount(blocks.touches[block]);
+    const bool few = std::max({starts, stops, touches}) <= kFewBits;
+    list_bits(blocks.starts[block], few, index * kBlock, std::exchange(begins, begins + starts));
+    list_bits(blocks.stops[block], few, index * kBlock, std::exchange(ends, ends + stops));
+    list_bits(blocks.touches[block], few, index * kBlock,
+              std::exchange(contacts, contacts + touches));
   }
   return contacts - band.contacts.data();
 }
 
-/// The run that covers a position.
-HWY_INLINE RunId run_at(const Band::Block& block, std::size_t position) {
-  return block.last_run + hwy::PopCount(block.starts << (~position % kBlock));
+/// The run that covers a position, in the given block of its column.
+HWY_INLINE RunId run_at(const Blocks& blocks, std::size_t block, std::size_t position) {
+  return blocks.last_run[block] + hwy::PopCount(blocks.starts[block] << (~position % kBlock));
 }
 
 /// Links each run to one above it. Where it touches more, they meet; returns how often.
-HWY_NOINLINE std::size_t link_runs(const Band& band, RunId first, std::size_t contact_count) {
-  const Band::Block* blocks = blocks_of(band);
-  const Band::Block* blocks_above = band.blocks.data();
+HWY_NOINLINE std::size_t link_runs(const Band& band, const Strip strip, RunId first,
+                                   std::size_t contact_count) {
+  const Blocks& blocks = band.blocks;
   RunId* run_above = band.run_above.data();
   Band::Pair* meetings = band.meetings.data();
   RunId last_run = 0;
   RunId last_above = 0;
   for (const std::size_t position : std::span(band.contacts.data(), contact_count)) {
-    const RunId run = run_at(blocks[position / kBlock], position);
-    const RunId above = run_at(blocks_above[position / kBlock], position);
+    const RunId run = run_at(blocks, position / kBlock + strip.pitch() / kBlock, position);
+    const RunId above = run_at(blocks, position / kBlock, position);
     run_above[run - first] = above;
     *meetings = {last_above, above};
     meetings += std::size_t{run == last_run};
@@ -200,15 +191,15 @@ HWY_NOINLINE void add_runs(const Band& band, const Strip strip, RunId first, Run
   const PartId* part_of = band.part_of.data();
   Part* parts = band.parts.data();
   for (std::size_t run = first; run < end_run; ++run) {
-    const std::uint64_t y = strip.y_of(begins[run]);
+    const std::uint64_t one_and_y = Part::kUnitArea + strip.y_of(begins[run]);
     const std::uint64_t begin = strip.x_of(begins[run]);
     const std::uint64_t end = strip.x_of(ends[run]);
     Part& part = parts[part_of[run]];
-    part.sum_y_and_area += (end - begin) * (y << Part::kAreaBits | 1U);
+    part.area_and_sum_y += (end - begin) * one_and_y;
     part.twice_sum_x += (end - begin) * (begin + end - 1);
     part.left = std::min<std::uint32_t>(part.left, begin);
     part.end = std::max<std::uint32_t>(part.end, end);
-    part.bottom = y;
+    part.bottom = static_cast<std::uint16_t>(one_and_y);
   }
 }
 
@@ -223,7 +214,8 @@ void trace_strip(Band& band, int index, const Selection& selection) {
   band.begins.reserve(end + kBlock, first);
   band.ends.reserve(end + kBlock, first);
   band.part_of.reserve(end, first);
-  const std::size_t meeting_count = link_runs(band, first, list_edges(band, first, list));
+  const std::size_t meeting_count =
+      link_runs(band, strip, first, list_edges(band, strip, first, list));
   assign_parts(band, strip, first, end);
   unite_parts(band, meeting_count);
   add_runs(band, strip, first, end);
@@ -231,7 +223,12 @@ void trace_strip(Band& band, int index, const Selection& selection) {
   // The last row becomes the one above the next strip.
   const std::size_t last_row = strip.rows * strip.pitch();
   std::copy_n(band.labels.data() + last_row, band.width, band.labels.data());
-  std::copy_n(band.blocks.data() + last_row / kBlock, blocks_in(band.width), band.blocks.data());
+  const auto lift = [&](auto& values) {
+    std::copy_n(&values[last_row / kBlock], blocks_in(band.width), values.begin());
+  };
+  lift(band.blocks.labelled);
+  lift(band.blocks.starts);
+  lift(band.blocks.last_run);
 }
 
 }  // namespace
@@ -252,13 +249,13 @@ void Band::start(int row_width, int first_row, int end_row) {
     const std::size_t positions = (strip_rows + 1) * pitch;
     const std::size_t most_runs = static_cast<std::size_t>(strip_rows) * width;
     std::fill_n(labels.reserve(positions), positions, kUnknown);
-    std::fill_n(blocks.reserve(positions / kBlock), positions / kBlock, Block{});
+    blocks.labelled = {};
     std::fill_n(run_above.reserve(most_runs), most_runs, 0);
     contacts.reserve(most_runs + kBlock);
     meetings.reserve(most_runs);
     births.reserve(most_runs);
   }
-  std::fill_n(blocks.data(), pitch / kBlock, Block{});
+  std::fill_n(blocks.labelled.begin(), pitch / kBlock, 0);
 
   top = first_row;
   end = end_row;
@@ -278,7 +275,7 @@ void Band::trace(const Selection& selection, FunctionRef<void(const Strip&)> fil
   }
 }
 
-std::pair<Band::RunId, Band::RunId> Band::runs_in(int y) const {
+std::pair<RunId, RunId> Band::runs_in(int y) const {
   const int index = (y - top) / strip_rows;
   const Strip rows = strip(index);
   const auto found = std::ranges::equal_range(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <utility>
 
@@ -17,8 +18,8 @@ inline constexpr PartId kNoPart = UINT32_MAX;
 
 /// The runs that grew downwards from one run with nothing above it. A blob is one or more parts.
 struct Part {
-  /// The sum of y above the area. In the largest frame they take 38 bits and 26.
-  std::uint64_t sum_y_and_area;
+  /// The area above the sum of y. In the largest frame they take 26 bits and 38.
+  std::uint64_t area_and_sum_y;
   std::uint64_t twice_sum_x;
   std::uint32_t left;
   std::uint32_t end;  ///< One past the rightmost pixel.
@@ -26,12 +27,12 @@ struct Part {
   std::uint16_t bottom;
   Label label;
 
-  static constexpr unsigned kAreaBits = 26;
-  static_assert(kMaxImagePixels < 1 << kAreaBits &&
-                kMaxImagePixels * kMaxImageSide / 2 <= std::int64_t{1} << (64 - kAreaBits));
+  static constexpr std::uint64_t kUnitArea = std::uint64_t{1} << 38U;
+  static_assert(kMaxImagePixels * kMaxImageSide / 2 <= kUnitArea);
+  static_assert(kMaxImagePixels <= UINT64_MAX / kUnitArea);
 
-  [[nodiscard]] int area() const { return static_cast<int>(sum_y_and_area % (1U << kAreaBits)); }
-  [[nodiscard]] std::uint64_t sum_y() const { return sum_y_and_area >> kAreaBits; }
+  [[nodiscard]] int area() const { return static_cast<int>(area_and_sum_y / kUnitArea); }
+  [[nodiscard]] std::uint64_t sum_y() const { return area_and_sum_y % kUnitArea; }
 };
 
 /// Records that two parts touch. A tree's root is its lowest number, and every parent is lower than
@@ -41,6 +42,22 @@ inline void unite(PartId* parents, PartId a, PartId b) {
   while (parents[b] != b) b = parents[b] = parents[parents[b]];
   parents[std::max(a, b)] = std::min(a, b);
 }
+
+/// Runs are numbered in reading order from 1; run 0 stands for none.
+using RunId = std::uint32_t;
+
+/// What is known of the blocks of a strip and of the row above it, which come first. All but
+/// `labelled` are kept up only where a block holds a run or its end.
+struct Blocks {
+  /// A little more than is needed, so that the arrays do not compete for the same cache sets.
+  static constexpr std::size_t kCount = 2 * Strip::kPositions / kBlock + 40;
+
+  std::array<Bits, kCount> labelled;
+  std::array<Bits, kCount> starts;
+  std::array<Bits, kCount> stops;  ///< The pixels just after a run.
+  std::array<Bits, kCount> touches;
+  std::array<RunId, kCount> last_run;  ///< That starts before the block.
+};
 
 /// What counts as a blob.
 struct Selection {
@@ -52,9 +69,6 @@ struct Selection {
 /// Some consecutive rows of a frame, turned into runs and parts one strip at a time. Bands share
 /// nothing, so each may have its own thread.
 struct alignas(64) Band {
-  /// Runs are numbered in reading order from 1; run 0 stands for none.
-  using RunId = std::uint32_t;
-
   /// Forgets everything, and takes on the rows `first_row <= y < end_row`.
   void start(int row_width, int first_row, int end_row);
 
@@ -84,21 +98,14 @@ struct alignas(64) Band {
   Buffer<PartId> parents;
   PartId part_count = 0;
 
-  /// All but `labelled` are kept up only where a block holds a run or its end.
-  struct Block {
-    Bits labelled;
-    Bits starts;
-    Bits touches;
-    RunId last_run;  ///< That starts before the block.
-  };
   struct Pair {
     std::uint32_t a;
     std::uint32_t b;
   };
 
-  // For one strip. The first two begin with the row above it.
-  Buffer<Label> labels;
-  Buffer<Block> blocks;
+  // For one strip.
+  Buffer<Label> labels;  ///< The row above comes first.
+  Blocks blocks;
   Buffer<Position> contacts;
   Buffer<RunId> run_above;  ///< For each run, one that it touches; 0 between strips.
   Buffer<Pair> meetings;    ///< Two runs that touch the same one below, and then their parts.

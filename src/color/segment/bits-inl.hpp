@@ -25,6 +25,8 @@ using Bytes = hn::Vec<ByteTag>;
 inline constexpr ByteTag kBytes;
 inline constexpr std::size_t kLanes = hn::MaxLanes(kBytes);
 
+static_assert(std::endian::native == std::endian::little);
+
 HWY_INLINE Bits bits_of(hn::Mask<ByteTag> mask) {
   Bits bits = 0;
   hn::StoreMaskBits(kBytes, mask, reinterpret_cast<std::uint8_t*>(&bits));
@@ -33,7 +35,7 @@ HWY_INLINE Bits bits_of(hn::Mask<ByteTag> mask) {
 
 /// For each byte, the places of its set bits.
 alignas(16) inline constexpr auto kSetBits = [] {
-  std::array<std::array<Position, 8>, 256> table{};
+  std::array<std::array<std::uint8_t, 8>, 256> table{};
   for (unsigned byte = 0; byte < table.size(); ++byte) {
     for (unsigned i = 0, rest = byte; rest != 0; ++i, rest &= rest - 1) {
       table[byte][i] = std::countr_zero(rest);
@@ -54,7 +56,8 @@ inline constexpr std::size_t kFewBits = 2;
 /// Writes `first + i` for each set bit i, and scribbles on up to `kBlock` places in all: a loop
 /// that stopped at the last bit would mostly be mispredicted. `few` promises at most `kFewBits` of
 /// them.
-HWY_INLINE void list_bits(Bits bits, [[maybe_unused]] bool few, std::size_t first, Position* out) {
+HWY_INLINE void list_bits(const Bits& bits, [[maybe_unused]] bool few, std::size_t first,
+                          Position* out) {
 #if HWY_TARGET == HWY_AVX3_DL
   const hn::ScalableTag<Position> words;
   const hn::Half<ByteTag> half;
@@ -68,17 +71,18 @@ HWY_INLINE void list_bits(Bits bits, [[maybe_unused]] bool few, std::size_t firs
   }
 #else
   if (few) {
-    for (std::size_t i = 0; i < kFewBits; ++i, bits &= bits - 1) {
-      out[i] = first + hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | Bits{1} << 63U);
+    for (Bits rest = bits, i = 0; i < kFewBits; ++i, rest &= rest - 1) {
+      out[i] = first + hwy::Num0BitsBelowLS1Bit_Nonzero64(rest | Bits{1} << 63U);
     }
     return;
   }
   const hn::CappedTag<Position, 8> words;
   auto base = hn::Set(words, first);
-  for (int shift = 0; shift < 64; shift += 8) {
-    const Bits byte = bits >> shift & 0xFFU;
+  const hn::Rebind<std::uint8_t, decltype(words)> places;
+  for (const std::size_t byte : std::span(reinterpret_cast<const std::uint8_t*>(&bits), 8)) {
     for (std::size_t i = 0; i < 8; i += hn::Lanes(words)) {
-      hn::StoreU(hn::Add(base, hn::Load(words, &kSetBits[byte][i])), words, out + i);
+      hn::StoreU(hn::Add(base, hn::PromoteTo(words, hn::LoadU(places, &kSetBits[byte][i]))), words,
+                 out + i);
     }
     out += hwy::PopCount(byte);
     base = hn::Add(base, hn::Set(words, 8));

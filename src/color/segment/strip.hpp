@@ -21,14 +21,16 @@ using Position = std::uint16_t;
 /// What costs time on a real frame is mispredicted branches. So every step is a loop over a whole
 /// strip with no branch inside, which lists the places where the next step has work to do.
 struct Strip {
-  static constexpr std::size_t kPositions = 1 << 14;
+  static constexpr std::size_t kPositions = 1 << 15;
 
   /// The pitch is a power of two, and leaves room after the row for the end of its last run.
   static constexpr unsigned shift_for(int width) {
     return std::bit_width(std::max<std::size_t>(width, kBlock - 1));
   }
+  /// Half the positions, to spare the cache, unless that leaves fewer than eight rows.
   static constexpr int rows_for(int width) {
-    return std::max<int>(1, kPositions >> shift_for(width));
+    const int most = static_cast<int>(kPositions >> shift_for(width));
+    return most > 8 ? most / 2 : most;
   }
 
   [[nodiscard]] std::size_t pitch() const { return std::size_t{1} << shift; }
@@ -45,7 +47,7 @@ struct Strip {
 /// At most one number for each block of a strip.
 class BlockList {
  public:
-  static constexpr std::size_t kCapacity = Strip::kPositions / kBlock + 1;
+  static constexpr std::size_t kCapacity = Strip::kPositions / kBlock;
 
   /// Has no branch.
   void add_if(bool wanted, std::size_t value) {
