@@ -105,14 +105,7 @@ RgbImage to_rgb(const ImageView& image) {
     for (int y = 0; y < height; ++y) {
       const Row row(image, y);
       Rgb* out = result.row(y);
-      // Two at a time, so that the chroma that they share is converted once.
-      for (std::size_t pair = 0; pair < static_cast<std::size_t>(width / 2); ++pair) {
-        const Rgb even = decode(row[2 * pair]);
-        const Rgb odd = decode(row[2 * pair + 1]);
-        out[2 * pair] = even;
-        out[2 * pair + 1] = odd;
-      }
-      out[width - 1] = decode(row[width - 1]);
+      for (int x = 0; x < width; ++x) out[x] = decode(row[x]);
     }
   });
   return result;

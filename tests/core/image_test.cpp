@@ -92,6 +92,8 @@ TEST(RgbAt, ReadsTheStandardColourBars) {
 TEST(RgbAt, ClipsWhatLiesOutsideTheRange) {
   EXPECT_EQ(first_pixel({0, 128, 0, 128}, kYuyv), (Rgb{0, 0, 0}));
   EXPECT_EQ(first_pixel({255, 128, 0, 128}, kYuyv), (Rgb{255, 255, 255}));
+  EXPECT_EQ(first_pixel({0, 0, 0, 0}, kYuyv), (Rgb{0, 136, 0}));
+  EXPECT_EQ(first_pixel({255, 255, 0, 255}, kYuyv), (Rgb{255, 125, 255}));
 }
 
 TEST(RgbAt, WidensRgb565AndAveragesBayerGreens) {

@@ -4,6 +4,7 @@
 // pixel. A reader stands for one row: `row[x]` is an `Rgb` or a `Yuv`.
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -48,9 +49,16 @@ class YuvDecoder {
   static constexpr int gain(double weight, int span) {
     return static_cast<int>(weight * 255 / span * kOne);
   }
-  static constexpr std::uint8_t level(int fixed) {
-    return static_cast<std::uint8_t>(std::clamp(fixed >> 16, 0, 255));
-  }
+
+  /// A channel comes out between -277 and 535. A table clips it quicker than comparisons do.
+  static constexpr int kBelowBlack = 320;
+  static constexpr auto kClipped = [] {
+    std::array<std::uint8_t, 2 * kBelowBlack + 256> levels{};
+    for (int value = -kBelowBlack; std::uint8_t& level : levels)
+      level = std::clamp(value++, 0, 255);
+    return levels;
+  }();
+  static constexpr std::uint8_t level(int fixed) { return kClipped[kBelowBlack + (fixed >> 16)]; }
 
   int black_;
   int luma_gain_;
