@@ -147,7 +147,7 @@ void spare_balls(const Survey& survey, Mask& open, Mask& still) {
 
 std::optional<Disc> find_body(const Survey& survey) {
   constexpr int kQuickRays = 24;
-  constexpr double kLeastScore = 1.2;
+  constexpr double kLeastScore = 1;
   const Mask ever = ever_ground(survey);
   const Size grid = ever.size();
   const double side = std::min(grid.width, grid.height);
@@ -160,10 +160,10 @@ std::optional<Disc> find_body(const Survey& survey) {
     // The robot is round, so from its middle the floor is about as far in every direction.
     const double limit = 0.4 * side;
     const std::vector<double> reach = free_reach(ever, cell, limit, kQuickRays);
-    const double radius = quantile(reach, 0.4);
+    const double radius = quantile(reach, 0.33);
     double agreement = 0;
     for (const double length : reach) {
-      if (length < limit) agreement += ramp(std::abs(length - radius), 0.35 * radius + 1, 0);
+      if (length < limit) agreement += ramp(std::abs(length - radius), 0.22 * radius + 1, 0);
     }
     agreement /= kQuickRays;
     const double score = std::sqrt(radius) * agreement * ramp(off_centre, 0.4, 0);

@@ -159,9 +159,9 @@ void label_floor(const Survey& survey, const Paint& paint, std::span<const Shade
   std::vector<float> distances(shades.size());
   std::ranges::transform(shades, distances.begin(),
                          [&](Shade shade) { return paint.distance(shade); });
-  const float on_ground = reach_of(paint) + 0.1F;
+  // Single pixels are noisier than cells, so those of a floor cell get more room.
   for_each_place(survey.size, [&](int x, int y) {
-    const float farthest = survey.cell_at(sketch.ground, x, y) != 0 ? on_ground : 1;
+    const float farthest = survey.cell_at(sketch.ground, x, y) != 0 ? 1.7F : 1;
     sketch.labels(x, y) = distances[sketch.swatch(x, y)] < farthest ? survey.floor() : kUnknown;
   });
   survey.trace(sketch.labels, sketch.outline);

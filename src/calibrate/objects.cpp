@@ -74,7 +74,9 @@ bool is_part_of(const Case& found, const Case& whole) {
 // Whether a case is only another reading of one that is settled.
 bool same_paint(const Case& found, const Case& settled, const Balance& balance) {
   const float distance = Paint(balance(settled.typical)).distance(balance(found.typical));
-  return distance < 0.6F || (distance < 1.6F && is_part_of(found, settled));
+  // It takes strong evidence to believe in two paints that are nearly one.
+  return distance < (found.score > 1 ? 0.55F : 0.9F) ||
+         (distance < 1.6F && is_part_of(found, settled));
 }
 
 // Of the readings of one thing that are about as good, the one that takes in most of it.

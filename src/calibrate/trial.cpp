@@ -37,8 +37,10 @@ double crispness(Lookout& lookout, const Candidate& candidate, const Sketch& ske
   return ramp(crisp / border, 0.2, 0.95) * (0.4 + 0.6 * ramp(thickness / length, 0.015, 0.05));
 }
 
-// Grows with the sightings, but ever more slowly.
-double weight_of_evidence(const Survey& survey, std::span<const Sighting> sightings) {
+// Grows with the sightings that agree in colour, but ever more slowly.
+double weight_of_evidence(const Survey& survey, const Case& found, const Balance& balance) {
+  const std::span<const Sighting> sightings = found.sightings;
+  const Paint paint(balance(found.typical));
   double evidence = 0;
   std::size_t places = 0;
   for (std::size_t i = 0; i < sightings.size(); ++i) {
@@ -46,7 +48,8 @@ double weight_of_evidence(const Survey& survey, std::span<const Sighting> sighti
     const bool repeated = std::ranges::any_of(sightings.first(i), [&](const Sighting& earlier) {
       return norm(earlier.box.centre() - sightings[i].box.centre()) < 2;
     });
-    evidence += (repeated ? 0.1 : 1) * sightings[i].quality;
+    evidence += (repeated ? 0.1 : 1) * sightings[i].quality *
+                ramp(paint.distance(balance(sightings[i].color)), 1.2, 0.5);
     places += repeated ? 0 : 1;
   }
   // What keeps its place while the camera moves is more often a lamp on the robot than a held ball.
@@ -77,7 +80,7 @@ void judge(const Survey& survey, const Swatches& swatches, Target::Shape shape,
   // Many frames give a real ball a clear view, and give chance more tries at a poor likeness.
   const double chance = std::min(0.2 + 0.11 * std::log2(survey.sketches.size()), 0.6);
   const double clear = shape == Target::Shape::kBall ? ramp(best, chance, chance + 0.3) : 1;
-  found.score = best * clear * weight_of_evidence(survey, found.sightings) * distinct * exclusive *
+  found.score = best * clear * weight_of_evidence(survey, found, balance) * distinct * exclusive *
                 expected / quality;
 }
 
