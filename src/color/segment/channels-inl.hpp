@@ -67,9 +67,9 @@ HWY_INLINE std::array<Bytes, 3> load_triples(const std::uint8_t* bytes) {
 }
 #else
 HWY_INLINE std::array<Bytes, 3> load_triples(const std::uint8_t* bytes) {
-  std::array<Bytes, 3> thirds;
-  hn::LoadInterleaved3(kBytes, bytes, thirds[0], thirds[1], thirds[2]);
-  return thirds;
+  Bytes first, second, third;
+  hn::LoadInterleaved3(kBytes, bytes, first, second, third);
+  return {first, second, third};
 }
 #endif
 
@@ -81,7 +81,7 @@ HWY_INLINE RgbVector load(const rows::Interleaved<3, kRed>& row, std::size_t x) 
 
 template <int kRed>
 HWY_INLINE RgbVector load(const rows::Interleaved<4, kRed>& row, std::size_t x) {
-  std::array<Bytes, 4> bytes;
+  Bytes bytes[4];
   hn::LoadInterleaved4(kBytes, row.bytes + 4 * x, bytes[0], bytes[1], bytes[2], bytes[3]);
   return {bytes[kRed], bytes[1], bytes[2 - kRed]};
 }

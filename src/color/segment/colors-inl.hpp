@@ -109,8 +109,9 @@ class BoxTest {
  private:
   static constexpr int kBanks = banks_at(kResolution);
 
-  std::array<std::array<Bytes, kAxes>, kBanks> spanning_;
-  std::array<std::array<Bytes, 2>, kBanks> entries_;
+  // On Arm, `std::array` cannot call the constructor of a vector.
+  Bytes spanning_[kBanks][kAxes];
+  Bytes entries_[kBanks][2];
 };
 
 // These must agree with `cell_of`.
