@@ -1,6 +1,8 @@
 # The warnings that all of the project's own code compiles without.
 function(ocellus_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+  # Clang 19 blames the caller for what libstdc++ 12 uses inside std::stable_sort.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
 # ocellus_module(NAME SOURCES file... [PUBLIC library...] [PRIVATE library...])
