@@ -3,3 +3,4 @@ ocellus_module(calibrate
           lookout.cpp object_labels.cpp objects.cpp paint.cpp rim.cpp samples.cpp survey.cpp
           swatches.cpp trial.cpp viewpoint.cpp walls.cpp
   PUBLIC ocellus::vision)
+target_compile_options(ocellus_calibrate PRIVATE -fno-math-errno)

@@ -19,7 +19,7 @@ double floor_odds(Vec2 point, Size frame, View view) {
 
 int FloorOutline::step_for(Size frame) {
   constexpr double kSamples = 3000;
-  constexpr int kFinest = 5;
+  constexpr int kFinest = 6;
   return std::max(kFinest, static_cast<int>(std::sqrt(frame.width / kSamples * frame.height)));
 }
 
@@ -54,6 +54,8 @@ void FloorOutline::trace(const LabelImage& grid, Size frame, View view, Label fl
 
 // The hall can have the floor's colour too, and there can be more of it.
 FloorOutline::Piece& FloorOutline::main_piece(View view) {
+  // Pieces come largest first, and no odds could make up for so much.
+  if (pieces_.size() == 1 || pieces_[0].cells > 30 * pieces_[1].cells) return pieces_[0];
   const Vec2 middle{frame_.width / 2.0, frame_.height / 2.0};
   for (const Run& run : finder_.runs()) {
     const double across = std::max(std::abs(pixel_of(run.begin, 0).x - middle.x),
@@ -122,17 +124,19 @@ void FloorOutline::wrap_pieces() {
   for (std::size_t i = 0; i < corners_.size(); ++i) {
     const Vec2 from = corners_[i];
     const Vec2 to = corners_[i + 1 == corners_.size() ? 0 : i + 1];
-    const Vec2 outward = Vec2{from.y - to.y, to.x - from.x} / norm(to - from);
+    const double length = norm(to - from);
+    const Vec2 outward = Vec2{from.y - to.y, to.x - from.x} / length;
     const bool is_edge =
         !near_frame(from.x, to.x, frame_.width) && !near_frame(from.y, to.y, frame_.height);
     // On average the floor goes on for half a step past its last sample.
     sides_.push_back({outward, dot(outward, from) + step_ / 2.0, is_edge});
     area_ += cross(to, from) / 2;
     if (is_edge) {
-      edge_sum = edge_sum + norm(to - from) * outward;
-      edge_length += norm(to - from);
+      edge_sum = edge_sum + length * outward;
+      edge_length += length;
     }
   }
+  radius_ = std::sqrt(area_ / std::numbers::pi);
   // Where the edge is a horizon rather than a ring, its two ends say more than any one side.
   shared_up_.reset();
   if (norm(edge_sum) > 0.65 * edge_length) shared_up_ = edge_sum / norm(edge_sum);
@@ -157,8 +161,6 @@ void FloorOutline::wrap_row_ends() {
   chain(row_ends_ | std::views::reverse);
   if (corners_.size() < 3) corners_.clear();
 }
-
-double FloorOutline::radius() const { return std::sqrt(area_ / std::numbers::pi); }
 
 FloorOutline::Bearing FloorOutline::bearing(Vec2 point) const {
   Bearing nearest{-std::numeric_limits<double>::infinity(), {}};

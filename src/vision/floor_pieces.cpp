@@ -7,33 +7,34 @@
 namespace ocellus {
 namespace {
 
-// Sets the cells of lines that have floor on both sides. White that is wider may be the hall.
-void bridge_lines(const LabelImage& grid, Label floor, Label line, LabelImage& cells) {
+// The grid is taken as one long row throughout, which is quick. Its first and last columns merely
+// see each other as well.
+
+// Sets the cells of lines that have floor on both sides, `apart` being the step across. White that
+// is wider may be the hall.
+void bridge_lines(std::span<const Label> grid, int apart, Label floor, Label line,
+                  std::span<Label> cells, std::span<Label> starts) {
   constexpr int kWidest = 6;
-  const auto at = [&](int x, int y) { return grid.size().contains(x, y) ? grid(x, y) : kUnknown; };
-  const auto bridge = [&](int x, int y, int dx, int dy) {
-    if (at(x - dx, y - dy) == line) return;
-    int last = 0;
-    while (last < kWidest && at(x + (last + 1) * dx, y + (last + 1) * dy) == line) ++last;
-    // A sample on either blurred edge may be neither.
-    const int first = at(x - dx, y - dy) == floor ? 0 : -1;
-    if (at(x + (last + 1) * dx, y + (last + 1) * dy) != floor) ++last;
-    if (at(x + (first - 1) * dx, y + (first - 1) * dy) != floor ||
-        at(x + (last + 1) * dx, y + (last + 1) * dy) != floor)
-      return;
-    for (int i = first; i <= last; ++i) cells(x + i * dx, y + i * dy) = 1;
-  };
-  for (int y = 0; y < grid.height(); ++y) {
-    const std::string_view row(reinterpret_cast<const char*>(grid.row(y)), grid.width());
-    for (std::size_t x = row.find(line); x != std::string_view::npos; x = row.find(line, x + 1)) {
-      bridge(x, y, 1, 0);
-      bridge(x, y, 0, 1);
-    }
+  const int size = static_cast<int>(grid.size());
+  const int end = size - 2 * apart;
+  for (int i = 2 * apart; i < end; ++i) {
+    // A sample on either blurred edge may be neither line nor floor.
+    starts[i] = (grid[i] == line) & (grid[i - apart] != line) &
+                ((grid[i - apart] == floor) | (grid[i - 2 * apart] == floor));
+  }
+  const std::string_view flags(reinterpret_cast<const char*>(starts.data()), std::max(end, 0));
+  for (std::size_t start = flags.find(1, 2L * apart); start != flags.npos;
+       start = flags.find(1, start + 1)) {
+    const int first = static_cast<int>(start);
+    int past = first + apart;
+    while (past + apart < end && past < first + kWidest * apart && grid[past] == line)
+      past += apart;
+    if (grid[past] != floor && grid[past + apart] != floor) continue;
+    for (int i = first - apart; i <= past; i += apart) cells[i] = 1;
   }
 }
 
-// Combines each cell with its eight neighbours. The grid is taken as one long row, which is quick;
-// the first and last columns merely see each other as well.
+// Combines each cell with its eight neighbours.
 template <class Combine>
 void sweep(const LabelImage& from, LabelImage& scratch, LabelImage& to, Combine combine) {
   const auto pass = [combine](std::span<const Label> in, std::span<Label> out, std::size_t apart) {
@@ -56,8 +57,11 @@ std::span<const Blob> FloorPieces::find(const LabelImage& grid, Label floor, Lab
   }
   std::ranges::transform(grid.values(), cells_.values().begin(),
                          [floor](Label label) { return static_cast<Label>(label == floor); });
-  if (line != floor) bridge_lines(grid, floor, line, cells_);
   if (grid.height() >= 2 && grid.width() >= 1) {
+    for (const int apart : {1, grid.width()}) {
+      if (line != floor)
+        bridge_lines(grid.values(), apart, floor, line, cells_.values(), scratch_.values());
+    }
     sweep(cells_, scratch_, opened_, std::bit_and<Label>());
     sweep(opened_, scratch_, opened_, std::bit_or<Label>());
     std::ranges::transform(cells_.values(), opened_.values(), cells_.values().begin(),

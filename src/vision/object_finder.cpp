@@ -17,14 +17,6 @@ constexpr std::size_t kMostPieces = 24;
 // Enough for any ordinary frame, so that the first one leaves nothing more to allocate.
 constexpr std::size_t kUsualBlobs = 512;
 
-// A highlight, a seam or a strut may cut a ball in two.
-bool same_ball(const Patch& main, const Patch& piece) {
-  if (main.gap_to(piece) > 0.25 * std::sqrt(main.area())) return false;
-  Patch both = main;
-  both.add(piece);
-  return roundness(both) >= roundness(main);
-}
-
 }  // namespace
 
 std::span<const Candidate> ObjectFinder::find(std::span<const Blob> blobs,
@@ -60,8 +52,7 @@ void ObjectFinder::find_target(int index, std::span<const Blob> blobs, const Sur
   for (std::size_t i = 0; i < unclaimed_.size(); ++i) {
     if (unclaimed_[i] == kClaimed) continue;
     Patch patch = patches_[unclaimed_[i]];
-    double quality = is_ball ? 0 : landmark_quality(patch, target, around);
-    if (!is_ball && quality == 0) continue;
+    if (!is_ball && !may_be_landmark(patch, target, around.outline)) continue;
 
     const std::size_t first_part = parts_.size();
     parts_.push_back(unclaimed_[i]);
@@ -75,13 +66,10 @@ void ObjectFinder::find_target(int index, std::span<const Blob> blobs, const Sur
     }
 
     const std::span<const int> parts = std::span(parts_).subspan(first_part);
-    if (is_ball) {
-      quality = ball_quality(patch, target, around);
-      if (quality > 0) quality *= solitude(patch, parts, blobs);
-    } else if (parts.size() > 1) {
-      quality = landmark_quality(patch, target, around);
-    }
+    double quality =
+        is_ball ? ball_quality(patch, target, around) : landmark_quality(patch, target, around);
     if (quality == 0) continue;
+    if (is_ball) quality *= solitude(patch, parts, blobs);
     // A goal may be an open frame, whose centroid lies in the crossbar.
     const Vec2 centre = is_ball ? patch.centroid() : patch.box().centre();
     candidates_.push_back({index, quality, centre, patch, parts});

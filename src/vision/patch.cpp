@@ -67,7 +67,8 @@ Ellipse Patch::ellipse() const {
   const double largest = (xx + yy) / 2 + spread;
   const double smallest = (xx + yy) / 2 - spread;
   Vec2 axis = xx >= yy ? Vec2{largest - yy, xy} : Vec2{xy, largest - xx};
-  axis = norm(axis) > 0 ? axis / norm(axis) : Vec2{1, 0};
+  const double length = norm(axis);
+  axis = length > 0 ? axis / length : Vec2{1, 0};
   return {mean, 2 * std::sqrt(largest) * axis, 2 * std::sqrt(smallest) * Vec2{-axis.y, axis.x}};
 }
 
@@ -75,8 +76,19 @@ Vec2 Patch::outermost(Vec2 direction) const {
   return std::ranges::max(extremes_, {}, [direction](Vec2 point) { return dot(direction, point); });
 }
 
+std::pair<double, double> Patch::span(Vec2 direction) const {
+  double least = dot(direction, extremes_.front());
+  double most = least;
+  for (const Vec2 point : extremes_) {
+    least = std::min(least, dot(direction, point));
+    most = std::max(most, dot(direction, point));
+  }
+  return {least, most};
+}
+
 double Patch::extent(Vec2 direction) const {
-  return dot(direction, outermost(direction) - outermost(-1 * direction)) + 1;
+  const auto [least, most] = span(direction);
+  return most - least + 1;
 }
 
 double Patch::gap_to(const Patch& other) const {

@@ -30,7 +30,7 @@ class FloorOutline {
   [[nodiscard]] double area() const { return area_; }
 
   /// That of a disc of the same area: the yardstick for sizes in the image.
-  [[nodiscard]] double radius() const;
+  [[nodiscard]] double radius() const { return radius_; }
 
   /// How far from the outline something that stands on the floor's edge may seem to be.
   [[nodiscard]] double tolerance() const { return tolerance_; }
@@ -76,6 +76,7 @@ class FloorOutline {
   Size frame_;
   int step_ = 1;
   double area_ = 0;
+  double radius_ = 0;
   double tolerance_ = 0;
   std::vector<Vec2> corners_;
   std::vector<Side> sides_;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <numbers>
+#include <utility>
 
 #include "ocellus/color/blobs.hpp"
 
@@ -33,6 +34,9 @@ class Patch {
 
   /// The one that lies furthest in a direction.
   [[nodiscard]] Vec2 outermost(Vec2 direction) const;
+
+  /// The least and the most that its pixels measure along a unit vector.
+  [[nodiscard]] std::pair<double, double> span(Vec2 direction) const;
 
   /// The width in pixels along a unit vector.
   [[nodiscard]] double extent(Vec2 direction) const;
