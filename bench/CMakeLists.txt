@@ -9,3 +9,8 @@ ocellus_warnings(ocellus_bench)
 add_library(native_loop MODULE native_loop.cpp)
 target_link_libraries(native_loop PRIVATE ocellus::io)
 ocellus_warnings(native_loop)
+
+add_executable(ocellus_worlds rendered_worlds.cpp)
+target_include_directories(ocellus_worlds PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(ocellus_worlds PRIVATE ocellus::io ocellus::sim)
+ocellus_warnings(ocellus_worlds)
