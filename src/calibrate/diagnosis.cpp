@@ -126,7 +126,7 @@ class Diagnosis {
     const std::optional<ColorWord>& word = survey_.expected[color.label].word();
     if (color.label == survey_.line() || (word && word->saturation < 0.2)) return;
     const auto clipped = [](Rgb sample) {
-      return (sample.r > 250) + (sample.g > 250) + (sample.b > 250) >= 2;
+      return (sample.r > 245) + (sample.g > 245) + (sample.b > 245) >= 2;
     };
     if (2 * std::ranges::count_if(color.samples, clipped) > std::ssize(color.samples)) {
       add("overexposed",

@@ -51,20 +51,17 @@ void fill_ball(const Survey& survey, const Patch& found, Label color, Sketch& sk
   }
 }
 
-// Marks the blur just outside an object's pixel as doubtful. Returns whether there was any.
-bool doubt_beside(const Survey& survey, const LabelImage& objects, int x, int y, int reach,
+// Marks the blur just outside an object's pixel as doubtful.
+void doubt_beside(const Survey& survey, const LabelImage& objects, int x, int y, int reach,
                   Sketch& sketch) {
-  bool on_rim = false;
   for (const auto [dx, dy] : kNeighbours) {
     for (int step = 1; step <= reach && survey.size.contains(x + step * dx, y + step * dy);
          ++step) {
       if (objects(x + step * dx, y + step * dy) == objects(x, y)) break;
-      on_rim = true;
       Label& beside = sketch.labels(x + step * dx, y + step * dy);
       if (beside == kUnknown || beside == survey.line()) beside = kDoubtful;
     }
   }
-  return on_rim;
 }
 
 }  // namespace
@@ -78,7 +75,6 @@ void label_objects(const Survey& survey, const Swatches& swatches, std::span<con
   for (const Candidate& candidate : lookout.look(sketch, objects)) {
     const Label color = targets[candidate.target].color;
     if (targets[candidate.target].shape == Target::Shape::kBall) {
-      // A distant ball is all rim, so its rim counts.
       const int blur = 2 + static_cast<int>(0.1 * std::sqrt(candidate.patch.area()));
       lookout.for_each_pixel(candidate, [&](int x, int y) {
         doubt_beside(survey, objects, x, y, blur, sketch);
@@ -98,9 +94,8 @@ void label_objects(const Survey& survey, const Swatches& swatches, std::span<con
               0.3 + 1.1 * candidate.quality))
       continue;
     lookout.for_each_pixel(candidate, [&](int x, int y) {
-      const bool on_rim = doubt_beside(survey, objects, x, y, 1, sketch);
-      sketch.labels(x, y) =
-          !on_rim && fits(swatches.shade(sketch.swatch(x, y)), 1.3) ? color : kDoubtful;
+      doubt_beside(survey, objects, x, y, 1, sketch);
+      sketch.labels(x, y) = fits(swatches.shade(sketch.swatch(x, y)), 1.3) ? color : kDoubtful;
     });
   }
 }

@@ -105,7 +105,8 @@ std::vector<const Case*> settle(std::span<const Case> cases, const Balance& bala
         settled, [&](const Case* other) { return same_paint(found, *other, balance); });
     if (owner == settled.end()) {
       settled.push_back(&fullest(found, cases, balance));
-    } else if (found.score > kStrongScore && !is_part_of(found, **owner)) {
+    } else if (found.score > kStrongScore &&
+               (found.shape == (*owner)->shape || !is_part_of(found, **owner))) {
       alike.push_back({found.color, (*owner)->color});
     }
   }

@@ -57,8 +57,7 @@ double weight_of_evidence(const Survey& survey, const Case& found, const Balance
   return (fixed_to_robot ? 0.5 : 1) * std::log2(1 + evidence);
 }
 
-void judge(const Survey& survey, const Swatches& swatches, Target::Shape shape,
-           double area_on_field, Case& found) {
+void judge(const Survey& survey, const Swatches& swatches, double area_on_field, Case& found) {
   const Balance& balance = swatches.balance();
   const double best = std::ranges::max(found.sightings, {}, &Sighting::quality).quality;
   std::vector<Rgb> clearest;
@@ -79,7 +78,7 @@ void judge(const Survey& survey, const Swatches& swatches, Target::Shape shape,
   const double exclusive = std::pow(area / area_on_field, 0.25);
   // Many frames give a real ball a clear view, and give chance more tries at a poor likeness.
   const double chance = std::min(0.2 + 0.11 * std::log2(survey.sketches.size()), 0.6);
-  const double clear = shape == Target::Shape::kBall ? ramp(best, chance, chance + 0.3) : 1;
+  const double clear = found.shape == Target::Shape::kBall ? ramp(best, chance, chance + 0.3) : 1;
   found.score = best * clear * weight_of_evidence(survey, found, balance) * distinct * exclusive *
                 expected / quality;
 }
@@ -91,7 +90,8 @@ std::vector<Case> try_paint(const Survey& survey, const Swatches& swatches, cons
     by_swatch[i] = swatches.has_paint(i, paint) ? kOnTrial : kUnknown;
   std::vector<Case> cases;
   std::vector<Target> repainted(targets.begin(), targets.end());
-  for (Target& target : repainted) cases.push_back({std::exchange(target.color, kOnTrial), paint});
+  for (Target& target : repainted)
+    cases.push_back({std::exchange(target.color, kOnTrial), target.shape, paint});
 
   Lookout lookout(survey, std::move(repainted));
   LabelImage painted;
@@ -108,9 +108,8 @@ std::vector<Case> try_paint(const Survey& survey, const Swatches& swatches, cons
     }
     area_on_field += lookout.area_on_field(sketch);
   }
-  for (std::size_t i = 0; i < cases.size(); ++i) {
-    if (!cases[i].sightings.empty())
-      judge(survey, swatches, targets[i].shape, area_on_field, cases[i]);
+  for (Case& found : cases) {
+    if (!found.sightings.empty()) judge(survey, swatches, area_on_field, found);
   }
   return cases;
 }

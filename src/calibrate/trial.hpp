@@ -19,6 +19,7 @@ struct Sighting {
 /// The case for one paint being one class's.
 struct Case {
   Label color;
+  Target::Shape shape;
   Paint paint;
   std::vector<Sighting> sightings;
   Rgb typical;       ///< The colour of the clearest ones.

@@ -120,28 +120,38 @@ float Histogram::density(const ColorPoint& point) const {
 
 namespace {
 
-constexpr int kTestBinsPerAxis = 6;  // Each one standard deviation wide.
-constexpr int kTestBins = kTestBinsPerAxis * kTestBinsPerAxis * kTestBinsPerAxis;
+// A few hundred samples would be lost in a 3D histogram with bins fine enough to show two modes. So
+// the distance is summed over 1D histograms, along the axes and the diagonals between them.
+constexpr int kProjections = 6;
+constexpr int kBins = 16;
+constexpr float kBinWidth = 0.4F;  // In standard deviations.
+using Bins = std::array<std::uint8_t, kProjections>;
 
-int test_bin(const ColorPoint& standard) {
-  int bin = 0;
-  for (const float value : standard) {
-    const float step = std::clamp(value + kTestBinsPerAxis / 2.0F, 0.0F, kTestBinsPerAxis - 1.0F);
-    bin = bin * kTestBinsPerAxis + static_cast<int>(step);
-  }
-  return bin;
+Bins bins_of(const ColorPoint& standard) {
+  const auto bin = [](float value) {
+    return static_cast<std::uint8_t>(
+        std::clamp(value / kBinWidth + kBins / 2.0F, 0.0F, kBins - 1.0F));
+  };
+  const auto [x, y, z] = standard;
+  constexpr float kSlant = std::numbers::sqrt2_v<float> / 2;
+  return {
+      bin(x), bin(y), bin(z), bin(kSlant * (x + y)), bin(kSlant * (x + z)), bin(kSlant * (y + z))};
 }
 
-double kl_between_halves(std::span<const int> pool) {
+double kl_between_halves(std::span<const Bins> pool) {
   constexpr double kPseudoCount = 0.5;
-  std::array<std::array<int, kTestBins>, 2> counts{};
-  for (std::size_t i = 0; i < pool.size(); ++i) ++counts[2 * i / pool.size()][pool[i]];
+  std::array<std::array<int, kProjections * kBins>, 2> counts{};
+  for (std::size_t i = 0; i < pool.size(); ++i) {
+    auto& half = counts[2 * i < pool.size() ? 0 : 1];
+    for (int projection = 0; projection < kProjections; ++projection)
+      ++half[projection * kBins + pool[i][projection]];
+  }
   double sum = 0;
-  for (int bin = 0; bin < kTestBins; ++bin) {
+  for (int bin = 0; bin < kProjections * kBins; ++bin) {
     const double first = counts[0][bin] + kPseudoCount;
     sum += first * std::log(first / (counts[1][bin] + kPseudoCount));
   }
-  return sum / (pool.size() / 2.0 + kPseudoCount * kTestBins);
+  return sum / (pool.size() / 2.0 + kPseudoCount * kBins);
 }
 
 }  // namespace
@@ -151,10 +161,10 @@ double gaussian_fit_p_value(const Gaussian& fit, std::span<const ColorPoint> sam
   constexpr std::size_t kMostSamples = 400;
   constexpr int kResamples = 99;
   const std::size_t count = std::min(samples.size(), kMostSamples);
-  std::vector<int> pool(2 * count);
+  std::vector<Bins> pool(2 * count);
   for (std::size_t i = 0; i < count; ++i) {
-    pool[i] = test_bin(fit.standardise(samples[i * samples.size() / count]));
-    pool[count + i] = test_bin(fit.standardise(fit.draw(random)));
+    pool[i] = bins_of(fit.standardise(samples[i * samples.size() / count]));
+    pool[count + i] = bins_of(fit.standardise(fit.draw(random)));
   }
   const double observed = kl_between_halves(pool);
   int as_far = 0;

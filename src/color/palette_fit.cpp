@@ -48,10 +48,10 @@ std::vector<Rgb> vary_light(std::span<const Rgb> samples, Random& random) {
     const Rgb sample = samples[i % samples.size()];
     const double spread = i % 4 == 0 ? 2 : 1;  // Long tails, for light that is very different.
     const double gain = std::exp(random.normal(-0.05, 0.22 * spread));
-    const double sheen =
-        random.normal(-0.03, 0.09 * spread) * std::max({sample.r, sample.g, sample.b});
+    const double sheen = std::max(random.normal(-0.03, 0.09 * spread), -0.3) *
+                         std::max({sample.r, sample.g, sample.b});
     const auto vary = [&](std::uint8_t level) {
-      const double lit = level * gain * (1 + random.normal(0, 0.03 * spread)) + sheen;
+      const double lit = gain * (level * (1 + random.normal(0, 0.03 * spread)) + sheen);
       return static_cast<std::uint8_t>(std::clamp(lit + 0.5, 0.0, 255.0));
     };
     varied[i] = {vary(sample.r), vary(sample.g), vary(sample.b)};
@@ -69,8 +69,12 @@ ColorModelKind choose_kind(std::span<const Rgb> samples, ColorMethod method, con
                            Random& random) {
   if (method == ColorMethod::kGaussian) return ColorModelKind::kGaussian;
   if (method == ColorMethod::kHistogram) return ColorModelKind::kHistogram;
-  const std::vector<ColorPoint> points = points_of(samples, recipe);
-  const Gaussian fit(points, recipe.channels, kSeenBlur / 2);
+  // Both kinds blur their samples, so a flaw finer than the blur is no reason to choose.
+  std::vector<ColorPoint> points = points_of(samples, recipe);
+  for (ColorPoint& point : points) {
+    for (float& value : point) value += random.normal(0, kSeenBlur);
+  }
+  const Gaussian fit(points, recipe.channels, kSeenBlur / 10);
   return gaussian_fit_p_value(fit, points, random) > kFitTestLevel ? ColorModelKind::kGaussian
                                                                    : ColorModelKind::kHistogram;
 }

@@ -58,7 +58,7 @@ double roundness(double area, const Ellipse& ellipse, double allowance = 1) {
   return ramp(stretch, 3.2, 1.4) * ramp(area / ellipse.area(), 0.5, 0.85);
 }
 
-// Whether a ball could look so large, `depth` pixels in from the floor's outline.
+// Whether a ball could look so large, `depth` pixels in from the floor's edge.
 double size_fits(double diameter, double depth, const Target& ball, const Surroundings& around) {
   const double floor_radius = around.outline.radius();
   double fit = ramp(diameter, 1.5, 4);
@@ -88,8 +88,10 @@ double ball_quality(const Patch& patch, const Target& ball, const Surroundings& 
   const Box box = patch.box();
   const int length = std::max(box.width(), box.height());
   if (bearing.beyond > length + outline.tolerance()) return 0;
-  const double size =
-      size_fits(2 * std::sqrt(patch.area() / std::numbers::pi), -bearing.beyond, ball, around);
+  const std::optional<FloorOutline::Bearing> edge =
+      around.view == View::kForward ? outline.bearing_of_edge(patch.centroid()) : bearing;
+  const double size = size_fits(2 * std::sqrt(patch.area() / std::numbers::pi),
+                                edge ? -edge->beyond : 0, ball, around);
   if (size < kHopeless) return 0;
 
   const Ellipse ellipse = patch.ellipse();

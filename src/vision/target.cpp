@@ -6,6 +6,7 @@
 namespace ocellus {
 
 std::vector<Target> targets_of(const Field& field, View view) {
+  constexpr double kUsualAspect = 3;
   std::vector<Target> targets;
   const auto add = [&](Target target) {
     const auto same = std::ranges::find_if(targets, [&](const Target& other) {
@@ -25,6 +26,7 @@ std::vector<Target> targets_of(const Field& field, View view) {
   }
   for (const Landmark& landmark : field.landmarks) {
     const double width = norm(landmark.to - landmark.from);
+    const double height = landmark.top - landmark.bottom;
     const Vec2 middle = (landmark.from + landmark.to) / 2;
     // A forward camera cannot see the goal behind it as well as the one ahead.
     const auto faces_this = [&](const Landmark& other) {
@@ -33,15 +35,18 @@ std::vector<Target> targets_of(const Field& field, View view) {
     };
     if (view == View::kForward && std::ranges::any_of(field.landmarks, faces_this)) continue;
 
-    const double inset =
-        size ? std::min(size->x / 2 - std::abs(middle.x), size->y / 2 - std::abs(middle.y)) : 0;
+    // One with no place is taken for a goal, and one with no height for as tall as a goal.
+    const double top = height > 0 ? landmark.top : width / kUsualAspect;
+    const double inset = size && width > 0 ? std::min(size->x / 2 - std::abs(middle.x),
+                                                      size->y / 2 - std::abs(middle.y))
+                                           : 0;
     add({.name = landmark.name,
          .color = landmark.color,
          .shape = Target::Shape::kLandmark,
          .least_angle = angle(width),
-         .aspect = width / (landmark.top - landmark.bottom),
-         .at_edge = inset <= 2 * landmark.top,
-         .walled = inset <= 2 * landmark.top && field.walls &&
+         .aspect = width > 0 && height > 0 ? width / height : kUsualAspect,
+         .at_edge = inset <= 2 * top,
+         .walled = inset <= 2 * top && height > 0 && field.walls &&
                    field.walls->height.value_or(0) >= landmark.top});
   }
   return targets;

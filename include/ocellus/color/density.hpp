@@ -54,8 +54,9 @@ class Histogram {
 /// The bootstrap test of Sridharan and Stone, "Color Learning on a Mobile Robot": the p-value of
 /// the KL distance between the samples and as many drawn from `fit`. Small where the fit is poor.
 ///
-/// Two departures. The pool is shuffled and halved, as the printed split misses plain bimodality.
-/// And a fixed number of samples is used, or any harmless flaw would fail a large class.
+/// Where it departs from theirs: the pool is shuffled and halved, as the printed split misses plain
+/// bimodality. And a fixed number of samples is used, or any harmless flaw would fail a large
+/// class.
 [[nodiscard]] double gaussian_fit_p_value(const Gaussian& fit, std::span<const ColorPoint> samples,
                                           Random& random);
 
