@@ -16,13 +16,9 @@ include(cmake/Modules.cmake)
 
 # In the order of docs/architecture.md: a module uses only those before it.
 foreach(module core field color vision calibrate robot formats sim io)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
-    add_subdirectory(src/${module})
-  endif()
+  add_subdirectory(src/${module})
 endforeach()
-if(EXISTS ${PROJECT_SOURCE_DIR}/apps/cli/CMakeLists.txt)
-  add_subdirectory(apps/cli)
-endif()
+add_subdirectory(apps/cli)
 
 if(OCELLUS_PYTHON)
   add_subdirectory(python)

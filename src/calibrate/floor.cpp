@@ -62,7 +62,8 @@ double floor_score(const Survey& survey, const Paint& paint) {
     for (const Rgb line : likely_line_colors(survey)) {
       lines = std::max(lines, line_share(survey, sketch, labels, outline, color, line));
     }
-    score += plain * (0.15 + 0.85 * ramp(filled, 0.3, 0.7)) * (0.35 + 0.65 * ramp(lines, 0, 0.02));
+    score += plain * (0.15 + 0.85 * ramp(filled, 0.3, survey.view == View::kForward ? 0.9 : 0.7)) *
+             (0.35 + 0.65 * ramp(lines, 0, 0.02));
   }
   const double expected = survey.expected[survey.floor()].fit(paint.typical(), survey.exposure);
   const double least = survey.expected[survey.floor()].hinted().empty() ? 0.25 : 0;

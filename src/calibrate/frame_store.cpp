@@ -19,15 +19,26 @@ RgbImage pick(const RgbImage& image, int scale) {
   return picked;
 }
 
-// Noise drowns the colour of dark pixels, so those are averaged with their neighbours. Bright ones
-// are left sharp for the sake of thin lines and distant balls.
-RgbImage quieten_shadows(const RgbImage& image) {
-  constexpr int kDark = 80;
+// Roughly the standard deviation of the sensor's noise, in grey levels.
+int noise_of(const RgbImage& image) {
+  constexpr std::size_t kStride = 13;
+  const std::span<const Rgb> pixels = image.values();
+  std::vector<int> steps{0};
+  for (std::size_t i = 1; i < pixels.size(); i += kStride) {
+    // Texture changes all channels together; noise does not.
+    steps.push_back(std::abs(pixels[i].r - pixels[i].g - pixels[i - 1].r + pixels[i - 1].g));
+  }
+  const auto median = steps.begin() + std::ssize(steps) / 2;
+  std::ranges::nth_element(steps, median);
+  return *median * 3 / 4;
+}
+
+RgbImage average_below(const RgbImage& image, int level) {
   RgbImage quiet = image;
   for (int y = 1; y + 1 < image.height(); ++y) {
     for (int x = 1; x + 1 < image.width(); ++x) {
       const Rgb centre = image(x, y);
-      if (std::max({centre.r, centre.g, centre.b}) > kDark) continue;
+      if (std::max({centre.r, centre.g, centre.b}) > level) continue;
       for (std::uint8_t Rgb::* channel : {&Rgb::r, &Rgb::g, &Rgb::b}) {
         quiet(x, y).*channel =
             (centre.*channel + image(x - 1, y).*channel + image(x + 1, y).*channel +
@@ -39,9 +50,19 @@ RgbImage quieten_shadows(const RgbImage& image) {
   return quiet;
 }
 
+// Noise drowns the colour of dark pixels, so those are averaged with their neighbours. Bright ones
+// are left sharp for the sake of thin lines and distant balls.
+RgbImage quieten(RgbImage image) {
+  const int noise = noise_of(image);
+  if (noise >= 1) image = average_below(image, 50 + 15 * noise);
+  if (noise >= 3) image = average_below(image, 20 * noise);
+  return image;
+}
+
 }  // namespace
 
 RgbImage shrink(const RgbImage& image, int scale) {
+  if (scale == 1) return image;
   RgbImage small({image.width() / scale, image.height() / scale});
   const float each = 1.0F / (scale * scale);
   const auto mean = [each](int sum) { return static_cast<std::uint8_t>(std::lrint(sum * each)); };
@@ -74,8 +95,7 @@ void FrameStore::add(const RgbImage& frame) {
     std::erase_if(frames_, [&](const StoredFrame& kept) { return kept.number % spacing_ != 0; });
   }
   if (number % spacing_ == 0)
-    frames_.push_back({number, scale_ == 1 ? quieten_shadows(frame) : shrink(frame, scale_),
-                       pick(frame, scale_)});
+    frames_.push_back({number, quieten(shrink(frame, scale_)), pick(frame, scale_)});
 }
 
 }  // namespace ocellus

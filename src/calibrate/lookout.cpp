@@ -1,6 +1,7 @@
 #include "lookout.hpp"
 
 #include "ocellus/color/palette_fit.hpp"
+#include "ocellus/core/ramp.hpp"
 
 namespace ocellus {
 namespace {
@@ -49,6 +50,29 @@ Rgb Lookout::color_of(const Sketch& sketch, const Candidate& candidate) {
   std::vector<Rgb> pixels;
   for_each_pixel(candidate, [&](int x, int y) { pixels.push_back(sketch.frame->smooth(x, y)); });
   return median_color(pixels);
+}
+
+double Lookout::crispness(const Sketch& sketch, const Candidate& candidate,
+                          const LabelImage& objects, const Swatches& swatches, Rgb color) {
+  constexpr int kPastBlur = 4;
+  const Shade inside = swatches.balance()(color);
+  const Paint paint(inside);
+  double crisp = 0;
+  double border = 1e-9;
+  for_each_pixel(candidate, [&](int x, int y) {
+    for (const auto [dx, dy] : kNeighbours) {
+      if (!objects.size().contains(x + kPastBlur * dx, y + kPastBlur * dy) ||
+          objects(x + dx, y + dy) != kUnknown)
+        continue;
+      ++border;
+      const Shade past = swatches.shade(sketch.swatch(x + kPastBlur * dx, y + kPastBlur * dy));
+      crisp +=
+          std::max(ramp(paint.distance(past), 0.7, 1.5), ramp(contrast(past, inside), 0.1, 0.22));
+    }
+  });
+  const double thickness = 2 * candidate.patch.area() / border;
+  const double length = 2 * norm(candidate.patch.ellipse().major);
+  return ramp(crisp / border, 0.2, 0.95) * (0.4 + 0.6 * ramp(thickness / length, 0.015, 0.05));
 }
 
 }  // namespace ocellus

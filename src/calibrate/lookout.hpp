@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "ocellus/vision/object_finder.hpp"
-#include "survey.hpp"
+#include "swatches.hpp"
 
 namespace ocellus {
 
@@ -21,6 +21,11 @@ class Lookout {
   [[nodiscard]] double area_on_field(const Sketch& sketch) const;
 
   [[nodiscard]] Rgb color_of(const Sketch& sketch, const Candidate& candidate);
+
+  /// Up to 1 for an object that ends at an edge. A guess that is slightly off cuts through the
+  /// object, or through a gradient in something else.
+  [[nodiscard]] double crispness(const Sketch& sketch, const Candidate& candidate,
+                                 const LabelImage& objects, const Swatches& swatches, Rgb color);
 
   template <class Visit>
   void for_each_pixel(const Candidate& candidate, Visit visit) {

@@ -90,9 +90,10 @@ void label_objects(const Survey& survey, const Swatches& swatches, std::span<con
       return paint.distance(shade) < farthest && swatches.from_ground(shade) > 0.4F * distinct;
     };
     // The less it looks like the landmark, the more nearly it must have the landmark's colour.
-    if (!fits(swatches.balance()(lookout.color_of(sketch, candidate)),
-              0.3 + 1.1 * candidate.quality))
-      continue;
+    const Rgb seen_as = lookout.color_of(sketch, candidate);
+    const double quality =
+        candidate.quality * lookout.crispness(sketch, candidate, objects, swatches, seen_as);
+    if (!fits(swatches.balance()(seen_as), 1.6 * quality)) continue;
     lookout.for_each_pixel(candidate, [&](int x, int y) {
       doubt_beside(survey, objects, x, y, 1, sketch);
       sketch.labels(x, y) = fits(swatches.shade(sketch.swatch(x, y)), 1.3) ? color : kDoubtful;

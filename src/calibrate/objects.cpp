@@ -93,13 +93,12 @@ const Case& fullest(const Case& best, std::span<const Case> cases, const Balance
 }
 
 // The strongest case is settled first, and its colour is then no other class's.
-std::vector<const Case*> settle(std::span<const Case> cases, const Balance& balance,
-                                std::vector<std::array<Label, 2>>& alike) {
-  constexpr double kLeastScore = 0.15;
+std::vector<const Case*> settle(std::span<const Case> cases, double least_score,
+                                const Balance& balance, std::vector<std::array<Label, 2>>& alike) {
   constexpr double kStrongScore = 0.6;
   std::vector<const Case*> settled;
   for (const Case& found : cases) {
-    if (found.score < kLeastScore) break;
+    if (found.score < least_score) break;
     if (std::ranges::count(settled, found.color, &Case::color) > 0) continue;
     const auto owner = std::ranges::find_if(
         settled, [&](const Case* other) { return same_paint(found, *other, balance); });
@@ -126,7 +125,9 @@ void find_objects(Survey& survey, const Swatches& swatches) {
   const std::vector<Case> cases = hear_cases(survey, swatches, targets);
   std::vector<Label> by_swatch(swatches.size());
   std::vector<float> nearest(swatches.size(), 2);
-  for (const Case* found : settle(cases, swatches.balance(), survey.lost_to)) {
+  // Every further frame gives clutter another chance to look like something.
+  const double least_score = 0.14 + 0.03 * std::log2(survey.sketches.size());
+  for (const Case* found : settle(cases, least_score, swatches.balance(), survey.lost_to)) {
     survey.typical[found->color] = found->typical;
     const Paint paint(swatches.balance()(found->typical));
     for (std::size_t i = 0; i < swatches.size(); ++i) {

@@ -47,14 +47,17 @@ struct WeightedShade {
 [[nodiscard]] std::vector<Paint> commonest_paints(std::span<const WeightedShade> colors, int most,
                                                   float spacing, float least_weight);
 
-/// Undoes the tint of the light and the camera's exposure, so that colour words can be applied.
+/// Undoes the tint of the light, the camera's exposure and any haze, so that colour words can be
+/// applied.
 struct Balance {
   float red = 1;
   float green = 1;
   float blue = 1;
+  float vividness = 1;
 
   [[nodiscard]] Shade operator()(Rgb color) const {
-    return shade_of(red * color.r, green * color.g, blue * color.b);
+    const Shade shade = shade_of(red * color.r, green * color.g, blue * color.b);
+    return {vividness * shade.u, vividness * shade.v, shade.light};
   }
 };
 

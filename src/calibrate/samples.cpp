@@ -26,56 +26,87 @@ struct Tally {
   std::vector<double> pixels;
 };
 
-// Colours that must not teach the background even where they made no ball: two balls that touch
-// are not round. Hands and cables are duller, and do teach it.
-std::vector<bool> suspect_swatches(const Survey& survey, const Swatches& swatches) {
-  std::vector<bool> suspect(survey.swatches.size());
-  for (const Movable& ball : survey.field.movables) {
-    if (!survey.typical[ball.color]) continue;
-    const Paint paint(swatches.balance()(*survey.typical[ball.color]));
-    for (std::size_t i = 0; i < suspect.size(); ++i) {
-      const Shade shade = swatches.shade(i);
-      if (paint.distance(shade) < 1 && shade.saturation() >= paint.typical().saturation())
-        suspect[i] = true;
+// What the colours alone suggest of pixels that made no line or ball.
+struct Suspicions {
+  // Two balls that touch are not round, but have the ball's colour at its purest. Hands and cables
+  // are duller.
+  std::vector<Label> ball;
+  std::vector<bool> line;
+
+  Suspicions(const Survey& survey, const Swatches& swatches)
+      : ball(swatches.size()), line(swatches.size()) {
+    for (std::size_t i = 0; i < swatches.size(); ++i) line[i] = swatches.from_ground(i) < 0.08F;
+    for (const Movable& movable : survey.field.movables) {
+      if (!survey.typical[movable.color] || movable.color == survey.line()) continue;
+      const Paint paint(swatches.balance()(*survey.typical[movable.color]));
+      for (std::size_t i = 0; i < swatches.size(); ++i) {
+        const Shade shade = swatches.shade(i);
+        if (paint.distance(shade) < 1 && shade.saturation() >= paint.typical().saturation())
+          ball[i] = movable.color;
+      }
     }
   }
-  return suspect;
+
+  // The ball whose colour lies on both sides of a pixel, as it does of a highlight.
+  [[nodiscard]] Label ball_around(const Sketch& sketch, int x, int y) const {
+    const auto meets = [&](int dx, int dy) {
+      constexpr int kReach = 9;
+      for (int step = 1;
+           step <= kReach && sketch.swatch.size().contains(x + step * dx, y + step * dy);
+           step += 2) {
+        if (const Label label = ball[sketch.swatch(x + step * dx, y + step * dy)];
+            label != kUnknown)
+          return label;
+      }
+      return kUnknown;
+    };
+    for (const auto& [dx, dy] : {std::pair{1, 0}, std::pair{0, 1}}) {
+      if (const Label label = meets(dx, dy); label != kUnknown && label == meets(-dx, -dy))
+        return label;
+    }
+    return kUnknown;
+  }
+};
+
+bool beside_line(const Survey& survey, const Sketch& sketch, int x, int y) {
+  return survey.line() != survey.floor() && std::ranges::any_of(kNeighbours, [&](const auto& step) {
+           return survey.size.contains(x + step[0], y + step[1]) &&
+                  sketch.labels(x + step[0], y + step[1]) == survey.line();
+         });
 }
 
-Tally sort_pixels(const Survey& survey, const Sketch& sketch, const std::vector<bool>& suspect,
+enum class Zone { kFloor, kEdge, kOutside };
+
+// The class that a pixel is a sample of: `kUnknown` for the background, `kDoubtful` for nothing.
+Label teaches(const Survey& survey, const Sketch& sketch, const Suspicions& suspicions, int x,
+              int y, Zone zone) {
+  const Label label = sketch.labels(x, y);
+  const std::uint32_t swatch = sketch.swatch(x, y);
+  if (survey.hidden(x, y) != 0) return kDoubtful;
+  if (label == kLikeLine)
+    return zone == Zone::kFloor && suspicions.line[swatch] ? survey.line() : kDoubtful;
+  if (label == survey.floor())
+    return zone == Zone::kFloor && !beside_line(survey, sketch, x, y) ? label : kDoubtful;
+  if (label != kUnknown)
+    return label == survey.wall() && zone == Zone::kOutside ? kDoubtful : label;
+  if (suspicions.ball[swatch] != kUnknown || beside_line(survey, sketch, x, y)) return kDoubtful;
+  return zone == Zone::kFloor ? suspicions.ball_around(sketch, x, y) : kUnknown;
+}
+
+Tally sort_pixels(const Survey& survey, const Sketch& sketch, const Suspicions& suspicions,
                   Random& random) {
   Tally tally{Pools(survey.typical.size()), std::vector<double>(survey.typical.size())};
   if (sketch.outline.empty()) return tally;
-  const auto beside_line = [&](int x, int y) {
-    return survey.line() != survey.floor() && x > 0 && y > 0 && x + 1 < survey.size.width &&
-           y + 1 < survey.size.height &&
-           (sketch.labels(x - 1, y) == survey.line() || sketch.labels(x + 1, y) == survey.line() ||
-            sketch.labels(x, y - 1) == survey.line() || sketch.labels(x, y + 1) == survey.line());
-  };
-  // The highlight between them is theirs too.
-  const auto amid_suspects = [&](int x, int y) {
-    const auto meets = [&](int dx, int dy) {
-      constexpr int kReach = 8;
-      for (int step = 0; step <= kReach && survey.size.contains(x + step * dx, y + step * dy);
-           step += 2) {
-        if (suspect[sketch.swatch(x + step * dx, y + step * dy)]) return true;
-      }
-      return false;
-    };
-    return (meets(1, 0) && meets(-1, 0)) || (meets(0, 1) && meets(0, -1));
-  };
   for (int y = 0; y < survey.size.height; ++y) {
     const auto [floor_begin, floor_end] = sketch.outline.row_span(y, 0);
     const auto [begin, end] = sketch.outline.row_span(y, 1.5 * sketch.outline.tolerance());
     for (int x = 0; x < survey.size.width; ++x) {
-      Label label = sketch.labels(x, y);
-      if (label == kDoubtful || label == kLikeLine || survey.hidden(x, y) != 0) continue;
-      if (label != kUnknown && label == survey.wall() && (x < begin || x >= end)) continue;
-      if (label == survey.floor() && (x < floor_begin || x >= floor_end)) continue;
-      if ((label == kUnknown || label == survey.floor()) && beside_line(x, y)) continue;
-      if (label == kUnknown && (x < begin || x >= end) && random.below(kOutsideRarity) != 0)
+      Zone zone = x >= begin && x < end ? Zone::kEdge : Zone::kOutside;
+      if (x >= floor_begin && x < floor_end) zone = Zone::kFloor;
+      const Label label = teaches(survey, sketch, suspicions, x, y, zone);
+      if (label == kDoubtful ||
+          (label == kUnknown && zone == Zone::kOutside && random.below(kOutsideRarity) != 0))
         continue;
-      if (label == kUnknown && amid_suspects(x, y)) continue;
       tally.pools[label].push_back(sketch.frame->sharp(x, y));
     }
   }
@@ -115,11 +146,11 @@ std::vector<Rgb> draw(std::span<const Tally> tallies, Label label, std::size_t m
 }  // namespace
 
 Samples draw_samples(Survey& survey, const Swatches& swatches, std::uint64_t seed) {
-  const std::vector<bool> suspect = suspect_swatches(survey, swatches);
+  const Suspicions suspicions(survey, swatches);
   std::vector<Tally> tallies(survey.sketches.size());
   survey.for_each_sketch([&](const Sketch& sketch, int index) {
     Random random(seed + index);
-    tallies[index] = sort_pixels(survey, sketch, suspect, random);
+    tallies[index] = sort_pixels(survey, sketch, suspicions, random);
   });
   const auto pixels = [&](Label label) {
     double sum = 0;

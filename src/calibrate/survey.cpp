@@ -28,7 +28,16 @@ Balance first_balance(const FrameStore& store) {
   const auto gain = [&](float level) {
     return std::min(230 / brightest, 2.5F) * std::min(brightest / level, 1.45F);
   };
-  return {gain(levels[0]), gain(levels[1]), gain(levels[2])};
+  Balance balance{gain(levels[0]), gain(levels[1]), gain(levels[2])};
+
+  // Fields have strong colours, so if nothing does, the picture is washed out.
+  std::vector<float> saturations(pixels.size());
+  std::ranges::transform(pixels, saturations.begin(),
+                         [&](Rgb pixel) { return balance(pixel).saturation(); });
+  const auto strong = saturations.end() - 1 - std::ssize(saturations) / 200;
+  std::ranges::nth_element(saturations, strong);
+  balance.vividness = std::clamp(0.52F / (*strong + 0.01F), 1.0F, 1.5F);
+  return balance;
 }
 
 }  // namespace
@@ -78,7 +87,7 @@ Balance Survey::balance() const {
     return std::pow((std::ranges::max(levels) + kDarkLevel) / (level + kDarkLevel), 0.7F);
   };
   return {exposure.red * gain(levels[0]), exposure.green * gain(levels[1]),
-          exposure.blue * gain(levels[2])};
+          exposure.blue * gain(levels[2]), exposure.vividness};
 }
 
 Vec2 Survey::centre_of_cell(int x, int y) const {

@@ -12,31 +12,6 @@ namespace {
 
 constexpr Label kOnTrial = kMaxColors + 1;
 
-// A real object ends at an edge. A guess that is slightly off cuts through the object, or through a
-// gradient in something else.
-double crispness(Lookout& lookout, const Candidate& candidate, const Sketch& sketch,
-                 const LabelImage& painted, const Swatches& swatches, Rgb color) {
-  constexpr int kPastBlur = 4;
-  const Shade inside = swatches.balance()(color);
-  const Paint paint(inside);
-  double crisp = 0;
-  double border = 1e-9;
-  lookout.for_each_pixel(candidate, [&](int x, int y) {
-    for (const auto [dx, dy] : kNeighbours) {
-      if (!painted.size().contains(x + kPastBlur * dx, y + kPastBlur * dy) ||
-          painted(x + dx, y + dy) != kUnknown)
-        continue;
-      ++border;
-      const Shade past = swatches.shade(sketch.swatch(x + kPastBlur * dx, y + kPastBlur * dy));
-      crisp +=
-          std::max(ramp(paint.distance(past), 0.7, 1.5), ramp(contrast(past, inside), 0.1, 0.22));
-    }
-  });
-  const double thickness = 2 * candidate.patch.area() / border;
-  const double length = 2 * norm(candidate.patch.ellipse().major);
-  return ramp(crisp / border, 0.2, 0.95) * (0.4 + 0.6 * ramp(thickness / length, 0.015, 0.05));
-}
-
 // Grows with the sightings that agree in colour, but ever more slowly.
 double weight_of_evidence(const Survey& survey, const Case& found, const Balance& balance) {
   const std::span<const Sighting> sightings = found.sightings;
@@ -75,7 +50,8 @@ void judge(const Survey& survey, const Swatches& swatches, double area_on_field,
 
   // Rules give objects colours that stand out, and that little else on the field has.
   const double distinct = ramp(swatches.from_ground(balance(found.typical)), 0.08, 0.35);
-  const double exclusive = std::pow(area / area_on_field, 0.25);
+  const double exclusive =
+      std::pow(area / area_on_field, found.shape == Target::Shape::kBall ? 0.25 : 0.15);
   // Many frames give a real ball a clear view, and give chance more tries at a poor likeness.
   const double chance = std::min(0.2 + 0.11 * std::log2(survey.sketches.size()), 0.6);
   const double clear = found.shape == Target::Shape::kBall ? ramp(best, chance, chance + 0.3) : 1;
@@ -101,7 +77,7 @@ std::vector<Case> try_paint(const Survey& survey, const Swatches& swatches, cons
     for (const Candidate& candidate : lookout.look(sketch, painted)) {
       const Rgb color = lookout.color_of(sketch, candidate);
       const double quality =
-          candidate.quality * crispness(lookout, candidate, sketch, painted, swatches, color);
+          candidate.quality * lookout.crispness(sketch, candidate, painted, swatches, color);
       if (quality > 0)
         cases[candidate.target].sightings.push_back(
             {sketch.frame->number, candidate.patch.box(), candidate.patch.area(), quality, color});

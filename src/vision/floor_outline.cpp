@@ -11,7 +11,7 @@
 namespace ocellus {
 
 double floor_odds(Vec2 point, Size frame, View view) {
-  if (view == View::kForward) return 0.2 + 0.8 * ramp(point.y / frame.height, 0.25, 0.75);
+  if (view == View::kForward) return 0.5 + 0.5 * ramp(point.y / frame.height, 0.25, 0.75);
   const double off_centre = norm(point - Vec2{frame.width / 2.0, frame.height / 2.0}) /
                             std::min(frame.width, frame.height);
   return 0.03 + 0.97 * ramp(off_centre, 0.52, 0.2);

@@ -113,7 +113,9 @@ double landmark_quality(const Patch& patch, const Target& landmark, const Surrou
   const double solid = ramp(patch.area() / (length * length), 0.015, 0.05);
   // Seen aslant, in part or in a mirror it may be far from its true shape, but not without limit.
   const double aspect = std::log(width / height / landmark.aspect);
-  const double proportion = 0.4 + 0.6 * ramp(aspect, -2.6, -1.2) * ramp(aspect, 2, 1);
+  const double least_aspect = around.view == View::kMirror ? -0.9 : -1.2;
+  const double proportion =
+      0.4 + 0.6 * ramp(aspect, least_aspect - 1.4, least_aspect) * ramp(aspect, 2, 1);
   const double fit = placed * size * solid * proportion;
   return fit < kHopeless ? 0 : fit * stands_on_floor(patch, up, landmark, around);
 }

@@ -11,6 +11,8 @@ std::array<float, 3> difference(Rgb to, Rgb from) {
           static_cast<float>(to.b - from.b)};
 }
 
+int level(Rgb color) { return std::max({color.r, color.g, color.b}); }
+
 float length(const std::array<float, 3>& v) {
   return std::sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
 }
@@ -18,7 +20,10 @@ float length(const std::array<float, 3>& v) {
 }  // namespace
 
 RidgeTest::RidgeTest(Rgb floor, Rgb line, float least_contrast, Size frame)
-    : towards_line_(difference(line, floor)), least_contrast_(least_contrast) {
+    : towards_line_(difference(line, floor)),
+      floor_level_(std::max<float>(level(floor), 1)),
+      least_contrast_(least_contrast),
+      noise_(least_contrast) {
   const float span = std::max(length(towards_line_), 1.0F);
   for (float& channel : towards_line_) channel /= span;
   const int widest = std::max(6, std::max(frame.width, frame.height) / 14);
@@ -41,8 +46,8 @@ RidgeTest RidgeTest::for_frame(Rgb floor_color, Rgb line_color, const RgbImage& 
   }
   const auto median = grain.begin() + std::ssize(grain) / 2;
   std::ranges::nth_element(grain, median);
-  test.least_contrast_ =
-      std::max({kLeast, 4 * *median, 0.25F * length(difference(line_color, floor_color))});
+  test.noise_ = std::max(kLeast, 3.6F * *median);
+  test.least_contrast_ = std::max(test.noise_, 0.25F * length(difference(line_color, floor_color)));
   return test;
 }
 
@@ -73,12 +78,15 @@ float RidgeTest::contrast(const RgbImage& image, const LabelImage& labels, Label
       const int y2 = y - dy * reach;
       if (!size.contains(x1, y1) || !size.contains(x2, y2)) continue;
       const float beside = std::max(lineness(image(x1, y1)), lineness(image(x2, y2)));
-      if (centre - beside < std::max(needed, best)) continue;
+      if (centre - beside < std::max(needed / 2, best)) continue;
+      // A shadow dims the line as much as the floor.
+      const float light = std::clamp(level(image(x1, y1)) / floor_level_, 0.5F, 1.0F);
+      if (centre - beside < std::max(light * needed, noise_)) continue;
       if (labels(x1, y1) != floor || labels(x2, y2) != floor) continue;
       // Noise and the carpet's pile do not go on along the line.
       const float along =
           std::min(lineness(image(x - dy, y + dx)), lineness(image(x + dy, y - dx)));
-      if (along - beside < least_contrast_ / 2) continue;
+      if (along - beside < light * least_contrast_ / 2) continue;
       if (leans_towards_line(image(x, y), image(x1, y1), image(x2, y2))) best = centre - beside;
     }
   }

@@ -94,13 +94,13 @@ TEST_F(Advice, ABallThatIsNotShownAgainKeepsItsColour) {
   EXPECT_GT(score_of(after).recall(orange), 0.9);
 }
 
-TEST_F(Advice, ABallOfAGoalsColourIsTooAlike) {
-  world.paints[orange] = world.paints[yellow];
-  field.colors[orange - 1].word = "gold";
+TEST_F(Advice, GoalsOfOnePaintAreTooAlike) {
+  world.paints[blue] = world.paints[yellow];
+  field.colors[blue - 1].word = "gold";
   EXPECT_THAT(calibrate(field, render_frames(world, 8)).value().problems,
               Contains(testing::Field(
                   &Problem::message,
-                  testing::ContainsRegex("(orange and yellow|yellow and orange) are too alike"))));
+                  testing::ContainsRegex("(blue and yellow|yellow and blue) are too alike"))));
 }
 
 TEST_F(Advice, BadExposureIsPointedOut) {

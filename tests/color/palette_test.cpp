@@ -36,6 +36,7 @@ TEST(Palette, EveryMethodKnowsItsSamplesAndLeavesTheRestUnknown) {
         fit_palette({color(1, {kGreen}), color(2, {kOrange})}, {}, method, 0).table;
     EXPECT_EQ(table[kGreen], 1);
     EXPECT_EQ(table[kOrange], 2);
+    EXPECT_EQ((table[{0, 0, 0}]), kUnknown);
     EXPECT_EQ((table[{200, 40, 220}]), kUnknown);
     EXPECT_EQ((table[{30, 40, 220}]), kUnknown);
   }

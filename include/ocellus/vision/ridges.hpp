@@ -30,7 +30,9 @@ class RidgeTest {
   [[nodiscard]] bool leans_towards_line(Rgb centre, Rgb one_side, Rgb other_side) const;
 
   std::array<float, 3> towards_line_;
-  float least_contrast_;
+  float floor_level_;
+  float least_contrast_;  // On floor of the usual brightness.
+  float noise_;
   std::vector<int> half_widths_;
 };
 
