@@ -22,6 +22,8 @@ Result<> list_presets() {
 }
 
 Result<> show_field(const std::string& name) {
+  // A preset's comments say where its sizes come from.
+  if (const auto preset = preset_yaml(name)) return print(*preset);
   return load_field(name).map(to_yaml).and_then(print);
 }
 

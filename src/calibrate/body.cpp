@@ -135,9 +135,9 @@ void spare_balls(const Survey& survey, Mask& open, Mask& still) {
     };
     int moving = 0;
     int staying = 0;
-    for_each_pixel([&](int x, int y) { ++(survey.cell_at(still, x, y) != 0 ? staying : moving); });
+    for_each_pixel([&](int x, int y) { ++(survey.cell_at(open, x, y) != 0 ? moving : staying); });
     for_each_pixel([&](int x, int y) {
-      if (staying > 1.5 * moving) survey.cell_at(still, x, y) = 0;
+      if (staying > moving) survey.cell_at(still, x, y) = 0;
       if (survey.cell_at(still, x, y) == 0) survey.cell_at(open, x, y) = 1;
     });
   }

@@ -75,7 +75,7 @@ bool is_part_of(const Case& found, const Case& whole) {
 bool same_paint(const Case& found, const Case& settled, const Balance& balance) {
   const float distance = Paint(balance(settled.typical)).distance(balance(found.typical));
   // It takes strong evidence to believe in two paints that are nearly one.
-  return distance < (found.score > 1 ? 0.55F : 0.9F) ||
+  return distance < (found.score > 0.8 ? 0.55F : 0.9F) ||
          (distance < 1.6F && is_part_of(found, settled));
 }
 

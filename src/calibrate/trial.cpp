@@ -21,14 +21,16 @@ double weight_of_evidence(const Survey& survey, const Case& found, const Balance
   for (std::size_t i = 0; i < sightings.size(); ++i) {
     // A parked robot shows the same thing in every frame, which proves it no better.
     const bool repeated = std::ranges::any_of(sightings.first(i), [&](const Sighting& earlier) {
-      return norm(earlier.box.centre() - sightings[i].box.centre()) < 2;
+      return norm(earlier.box.centre() - sightings[i].box.centre()) <
+             0.5 * std::min(earlier.box.width(), earlier.box.height());
     });
     evidence += (repeated ? 0.1 : 1) * sightings[i].quality *
                 ramp(paint.distance(balance(sightings[i].color)), 1.2, 0.5);
     places += repeated ? 0 : 1;
   }
-  // What keeps its place while the camera moves is more often a lamp on the robot than a held ball.
-  const bool fixed_to_robot = survey.moved && sightings.size() > 1 && places == 1;
+  // What keeps its place while the camera moves is a held ball, or if it is small a lamp.
+  const bool small = sightings.front().box.width() < survey.size.width / 16;
+  const bool fixed_to_robot = survey.moved && small && sightings.size() > 1 && places == 1;
   return (fixed_to_robot ? 0.5 : 1) * std::log2(1 + evidence);
 }
 
@@ -48,15 +50,18 @@ void judge(const Survey& survey, const Swatches& swatches, double area_on_field,
   }
   found.typical = median_color(clearest);
 
+  const bool is_ball = found.shape == Target::Shape::kBall;
   // Rules give objects colours that stand out, and that little else on the field has.
   const double distinct = ramp(swatches.from_ground(balance(found.typical)), 0.08, 0.35);
-  const double exclusive =
-      std::pow(area / area_on_field, found.shape == Target::Shape::kBall ? 0.25 : 0.15);
-  // Many frames give a real ball a clear view, and give chance more tries at a poor likeness.
-  const double chance = std::min(0.2 + 0.11 * std::log2(survey.sketches.size()), 0.6);
-  const double clear = found.shape == Target::Shape::kBall ? ramp(best, chance, chance + 0.3) : 1;
+  const double exclusive = std::pow(area / area_on_field, is_ball ? 0.25 : 0.15);
+  // Many frames give a real object a clear view, and give chance more tries at a poor likeness.
+  const double chance =
+      std::min(0.2 + 0.11 * std::log2(survey.sketches.size()), 0.6) - (is_ball ? 0 : 0.15);
+  const double clear = ramp(best, chance, chance + 0.3);
+  // However often it is seen, a thing of quite another colour is more likely some other thing.
+  const double as_described = expected / quality * ramp(expected / quality, 0, 0.2);
   found.score = best * clear * weight_of_evidence(survey, found, balance) * distinct * exclusive *
-                expected / quality;
+                as_described;
 }
 
 std::vector<Case> try_paint(const Survey& survey, const Swatches& swatches, const Paint& paint,

@@ -11,8 +11,8 @@
 namespace ocellus {
 namespace {
 
-/// The largest frame takes 192 MB as 16-bit PPM.
-constexpr std::size_t kMaxPictureFile = 256 << 20;
+/// The largest frame takes 96 MiB as 16-bit PPM.
+constexpr std::size_t kMaxPictureFile = 128 << 20;
 
 /// With no more bits than these in use, a 16-bit picture is all but black, or just dark.
 constexpr int kBlackBits = 12;

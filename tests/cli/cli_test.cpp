@@ -212,7 +212,7 @@ TEST_F(Calibrated, BadFramesAreRefusedByNameAndTheProfileStays) {
            {"", "empty"},
            {bytes_of("grey.png"), "grey"},
            {jpeg_declaring({30000, 30000}), "too large"},
-           {jpeg_declaring({5700, 5700}), "damaged"},
+           {jpeg_declaring({4090, 4090}), "damaged"},
            {ppm_of(gradient({320, 240})), "320x240"},
            {with_orientation(jpeg, 6), "EXIF"}}) {
     put("frames/9.jpg", bytes);

@@ -80,7 +80,7 @@ TEST(BlobFinder, DropsNothingWhereEveryPixelIsABlob) {
 
 TEST(BlobFinder, SumsTheLargestBlobExactly) {
   BlobFinder finder;
-  for (const Size size : {Size{2048, kMaxImageSide}, Size{kMaxImageSide, 2048}}) {
+  for (const Size size : {Size{1024, kMaxImageSide}, Size{kMaxImageSide, 1024}}) {
     const std::span<const Blob> blobs = finder.find(LabelImage(size, 7), 1);
     ASSERT_EQ(blobs.size(), 1U);
     EXPECT_EQ(blobs[0].area, kMaxImagePixels);

@@ -63,14 +63,14 @@ TEST(PixelFormat, FrameBytesIncludePaddingAndChroma) {
 TEST(CheckLayout, AcceptsOddSizesWhereNothingIsShared) {
   EXPECT_EQ(refusal(kRgb, {1, 1}, 3), "");
   EXPECT_EQ(refusal(kYuyv, {2, 3}, 5), "");
-  EXPECT_EQ(refusal(kGray, {kMaxImageSide, 2048}, kMaxImageSide), "");
+  EXPECT_EQ(refusal(kGray, {kMaxImageSide, 1024}, kMaxImageSide), "");
 }
 
 TEST(CheckLayout, NamesWhatIsWrong) {
   EXPECT_THAT(refusal(kRgb, {0, 4}, 12), HasSubstr("0x4 has no pixels"));
   EXPECT_THAT(refusal(kRgb, {4, -4}, 12), HasSubstr("no pixels"));
   EXPECT_THAT(refusal(kGray, {16385, 1}, 16385), HasSubstr("too large"));
-  EXPECT_THAT(refusal(kGray, {8192, 4097}, 8192), HasSubstr("too large"));
+  EXPECT_THAT(refusal(kGray, {8192, 2049}, 8192), HasSubstr("too large"));
   EXPECT_THAT(refusal(kUyvy, {5, 4}, 10), HasSubstr("even width,"));
   EXPECT_THAT(refusal(kNv12, {4, 5}, 4), HasSubstr("even width and height"));
   EXPECT_THAT(refusal(kBggr, {4, 5}, 4), HasSubstr("even width and height"));

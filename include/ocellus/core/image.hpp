@@ -44,7 +44,7 @@ enum class YuvRange { kLimited, kFull };
 
 /// The largest frame that is accepted.
 inline constexpr int kMaxImageSide = 16384;
-inline constexpr std::int64_t kMaxImagePixels = std::int64_t{1} << 25;
+inline constexpr std::int64_t kMaxImagePixels = std::int64_t{1} << 24;
 
 /// A borrowed frame in the camera's own format. The chroma planes of `kNv12` and `kI420` follow the
 /// luma plane directly, as in V4L2.
