@@ -135,10 +135,16 @@ void spare_balls(const Survey& survey, Mask& open, Mask& still) {
     };
     int moving = 0;
     int staying = 0;
-    for_each_pixel([&](int x, int y) { ++(survey.cell_at(open, x, y) != 0 ? moving : staying); });
     for_each_pixel([&](int x, int y) {
-      if (staying > moving) survey.cell_at(still, x, y) = 0;
-      if (survey.cell_at(still, x, y) == 0) survey.cell_at(open, x, y) = 1;
+      const auto is_floor = [&](const Sketch& sketch) {
+        return survey.cell_at(sketch.ground, x, y) != 0;
+      };
+      ++(std::ranges::any_of(survey.sketches, is_floor) ? moving : staying);
+    });
+    if (staying < 8 * moving) continue;
+    for_each_pixel([&](int x, int y) {
+      survey.cell_at(still, x, y) = 0;
+      survey.cell_at(open, x, y) = 1;
     });
   }
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ocellus/core/ramp.hpp"
 #include "stages.hpp"
 #include "trial.hpp"
 
@@ -75,7 +76,7 @@ bool is_part_of(const Case& found, const Case& whole) {
 bool same_paint(const Case& found, const Case& settled, const Balance& balance) {
   const float distance = Paint(balance(settled.typical)).distance(balance(found.typical));
   // It takes strong evidence to believe in two paints that are nearly one.
-  return distance < (found.score > 0.8 ? 0.55F : 0.9F) ||
+  return distance < 0.9 - 0.75 * ramp(found.score, 0.5, 1.1) ||
          (distance < 1.6F && is_part_of(found, settled));
 }
 

@@ -22,7 +22,7 @@ double weight_of_evidence(const Survey& survey, const Case& found, const Balance
     // A parked robot shows the same thing in every frame, which proves it no better.
     const bool repeated = std::ranges::any_of(sightings.first(i), [&](const Sighting& earlier) {
       return norm(earlier.box.centre() - sightings[i].box.centre()) <
-             0.5 * std::min(earlier.box.width(), earlier.box.height());
+             (found.shape == Target::Shape::kBall ? 0.5 * earlier.box.height() : 2);
     });
     evidence += (repeated ? 0.1 : 1) * sightings[i].quality *
                 ramp(paint.distance(balance(sightings[i].color)), 1.2, 0.5);
