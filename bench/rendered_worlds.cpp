@@ -27,6 +27,18 @@ struct Totals {
   int invented_colors = 0;
 };
 
+// Nothing parts its goals, of posts and a bar, from the clutter behind them.
+constexpr std::string_view kOpenField = R"(
+colors: {field: green, white: white, orange: orange, yellow: yellow, blue: blue}
+floor: {color: field, size: [7.4, 5.4]}
+lines: {color: white, width: 0.05}
+landmarks:
+  - {name: yellow_goal, color: yellow, from: [3, -0.75], to: [3, 0.75], z: [0, 0.8]}
+  - {name: blue_goal, color: blue, from: [-3, -0.75], to: [-3, 0.75], z: [0, 0.8]}
+movables:
+  - {name: ball, color: orange, diameter: 0.065}
+)";
+
 // Gives the floor, the ball and the goals other hues, or the floor none.
 void repaint(Field& field, bool grey_floor, Random& random) {
   std::array hues{"red", "yellow", "green", "cyan", "blue", "magenta"};
@@ -40,16 +52,23 @@ void repaint(Field& field, bool grey_floor, Random& random) {
 
 void try_world(std::uint64_t seed, std::map<std::string, Totals>& totals, std::mutex& lock) {
   constexpr std::array kPresets{"rcj-2026", "rcj-2026", "rcj-2020", "rcj-2020", "msl"};
-  constexpr std::array kPaints{"usual", "usual", "usual", "other hues", "other hues", "grey floor"};
+  constexpr std::array kPaints{"usual",      "usual",      "usual",     "other hues",
+                               "other hues", "grey floor", "open goals"};
   Random random(seed);
   Field field = preset_field(kPresets[random.below(kPresets.size())]).value();
   const std::string paint = kPaints[random.below(kPaints.size())];
-  if (paint != "usual") repaint(field, paint == "grey floor", random);
+  const bool open_goals = paint == "open goals";
+  if (open_goals) {
+    field = parse_field(kOpenField, "open field").value();
+  } else if (paint != "usual") {
+    repaint(field, paint == "grey floor", random);
+  }
   const View view = seed % 2 == 0 ? View::kMirror : View::kForward;
   const Size size = random.below(3) == 0 ? Size{320, 240} : Size{640, 480};
-  const sim::World world =
-      sim::draw_world(field, view, size, seed,
-                      {.hard_shadow = random.below(4) == 0, .distractors = random.below(2) == 0});
+  const sim::World world = sim::draw_world(field, view, size, seed,
+                                           {.hard_shadow = random.below(4) == 0,
+                                            .distractors = random.below(2) == 0,
+                                            .open_goals = open_goals});
 
   // One world in six has no ball, so any colour learned for it is invented.
   const bool has_ball = random.below(6) != 0;
@@ -84,7 +103,7 @@ void run(int count, int first_seed) {
   std::mutex lock;
   ThreadPool(0).for_each(count, [&](int i) { try_world(first_seed + i, totals, lock); });
   fmt::print(
-      "| Paint, view | Worlds | Accuracy | Under 90% | Objects found | False a frame | Ball "
+      "| Field, view | Worlds | Accuracy | Under 90% | Objects found | False a frame | Ball "
       "invented |\n");
   fmt::print("|---|--:|--:|--:|--:|--:|--:|\n");
   for (const auto& [name, sum] : totals) {
@@ -98,7 +117,7 @@ void run(int count, int first_seed) {
 }  // namespace ocellus::bench
 
 int main(int argc, char** argv) try {
-  ocellus::bench::run(argc > 1 ? std::stoi(argv[1]) : 300, argc > 2 ? std::stoi(argv[2]) : 1000);
+  ocellus::bench::run(argc > 1 ? std::stoi(argv[1]) : 400, argc > 2 ? std::stoi(argv[2]) : 2000);
 } catch (const std::exception&) {
   std::fputs("usage: ocellus_worlds [COUNT [FIRST_SEED]]\n", stderr);
   return 2;

@@ -21,6 +21,11 @@ class Diagnosis {
           "Save frames from a few open places on the field, or give --view forward if there is no "
           "mirror.");
     }
+    if (field_.markers != Markers::kNone) {
+      add("markers_not_learned",
+          "Robots' markers are not recognised, and could pass for the ball. So on this field only "
+          "the floor, lines and walls are learned unaided; give --hints for any other class.");
+    }
     check_floor();
     check_shared_classes();
     for (std::size_t label = 1; label <= field_.colors.size(); ++label) {
@@ -96,7 +101,7 @@ class Diagnosis {
           "No {} walls were seen. Add a frame that shows a wall, or leave the walls out of the "
           "field file.",
           name(label));
-    } else if (target != targets_.end()) {
+    } else if (target != targets_.end() && field_.markers == Markers::kNone) {
       add("unseen_color",
           "No {} was seen, so {} will not be found. Add a frame that shows it whole, close by and "
           "with nothing touching it.",

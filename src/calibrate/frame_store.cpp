@@ -86,15 +86,17 @@ RgbImage shrink(const RgbImage& image, int scale) {
 
 void FrameStore::add(const RgbImage& frame) {
   const int number = added_++;
-  if (number == 0) {
+  const int turn = usable_++;
+  if (turn == 0) {
     full_size_ = frame.size();
     scale_ = static_cast<int>(std::ceil(std::sqrt(frame.values().size() / kMostPixels)));
   }
-  if (number % spacing_ == 0 && frames_.size() == kMostFrames) {
+  if (turn % spacing_ == 0 && frames_.size() == kMostFrames) {
     spacing_ *= 2;
-    std::erase_if(frames_, [&](const StoredFrame& kept) { return kept.number % spacing_ != 0; });
+    for (std::size_t i = 1; i < kMostFrames / 2; ++i) frames_[i] = std::move(frames_[2 * i]);
+    frames_.resize(kMostFrames / 2);
   }
-  if (number % spacing_ == 0)
+  if (turn % spacing_ == 0)
     frames_.push_back({number, quieten(shrink(frame, scale_)), pick(frame, scale_)});
 }
 

@@ -119,7 +119,10 @@ void find_objects(Survey& survey, const Swatches& swatches) {
   std::vector<Target> targets = targets_of(survey.field, survey.view);
   const std::vector<Label> own_colors = survey.field.object_colors();
   std::erase_if(targets, [&](const Target& target) {
-    return std::ranges::count(own_colors, target.color) == 0;
+    // A marker on a robot is as round as the ball, and nothing here knows markers.
+    const bool unsafe =
+        survey.field.markers != Markers::kNone && survey.expected[target.color].hinted().empty();
+    return unsafe || std::ranges::count(own_colors, target.color) == 0;
   });
   if (targets.empty()) return;
 
@@ -127,7 +130,7 @@ void find_objects(Survey& survey, const Swatches& swatches) {
   std::vector<Label> by_swatch(swatches.size());
   std::vector<float> nearest(swatches.size(), 2);
   // Every further frame gives clutter another chance to look like something.
-  const double least_score = 0.14 + 0.03 * std::log2(survey.sketches.size());
+  const double least_score = 0.12 + 0.028 * std::log2(survey.sketches.size());
   for (const Case* found : settle(cases, least_score, swatches.balance(), survey.lost_to)) {
     survey.typical[found->color] = found->typical;
     const Paint paint(swatches.balance()(found->typical));

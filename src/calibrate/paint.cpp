@@ -6,6 +6,7 @@
 #include <map>
 #include <numbers>
 
+#include "ocellus/core/hsv.hpp"
 #include "ocellus/core/ramp.hpp"
 
 namespace ocellus {
@@ -87,15 +88,7 @@ std::vector<Paint> commonest_paints(std::span<const WeightedShade> colors, int m
   return paints;
 }
 
-Rgb color_of(const ColorWord& word) {
-  const auto channel = [&](double sector) {
-    const double turn = std::fmod(sector + word.hue / 60, 6);
-    const double absent = std::clamp(std::min(turn, 4 - turn), 0.0, 1.0);
-    return static_cast<std::uint8_t>(
-        std::lround(255 * word.value * (1 - word.saturation * absent)));
-  };
-  return {channel(5), channel(3), channel(1)};
-}
+Rgb color_of(const ColorWord& word) { return rgb_of({word.hue, word.saturation, word.value}); }
 
 double Expectation::fit(Shade color, const Balance& balance) const {
   if (!hinted_.empty()) {
@@ -118,8 +111,8 @@ double Expectation::fit(Shade color, const Balance& balance) const {
   }
   const double turn =
       std::atan2(color.u * meant.v - color.v * meant.u, color.u * meant.u + color.v * meant.v);
-  return kLeast +
-         (1 - kLeast) * bell(turn / kHueSpread) * ramp(paleness, 0.2, 0.55) * bell(lightness / 1.3);
+  return kLeast + (1 - kLeast) * bell(turn / kHueSpread) * ramp(paleness, 0.2, 0.55) *
+                      (0.75 + 0.25 * ramp(paleness, 0.55, 0.9)) * bell(lightness / 1.3);
 }
 
 double Expectation::fit_as_object(Shade color, const Balance& balance) const {

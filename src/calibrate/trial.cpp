@@ -64,6 +64,29 @@ void judge(const Survey& survey, const Swatches& swatches, double area_on_field,
                 as_described;
 }
 
+// The share of the floor's edge that has the paint just beyond it.
+double share_of_edge(const Sketch& sketch, const LabelImage& painted) {
+  const FloorOutline& outline = sketch.outline;
+  const std::span<const Vec2> corners = outline.corners();
+  double edge = 1;
+  double with_paint = 0;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec2 side = corners[(i + 1) % corners.size()] - corners[i];
+    const Vec2 outward = Vec2{-side.y, side.x} / norm(side);
+    const int samples = static_cast<int>(norm(side) / 4);
+    for (int sample = 0; sample < samples; ++sample) {
+      const Vec2 point =
+          corners[i] + (sample + 0.5) / samples * side + 0.8 * outline.tolerance() * outward;
+      const int x = static_cast<int>(std::floor(point.x));
+      const int y = static_cast<int>(std::floor(point.y));
+      if (!painted.size().contains(x, y)) continue;
+      ++edge;
+      with_paint += painted(x, y) != kUnknown ? 1 : 0;
+    }
+  }
+  return with_paint / edge;
+}
+
 std::vector<Case> try_paint(const Survey& survey, const Swatches& swatches, const Paint& paint,
                             std::span<const Target> targets) {
   std::vector<Label> by_swatch(swatches.size());
@@ -77,6 +100,7 @@ std::vector<Case> try_paint(const Survey& survey, const Swatches& swatches, cons
   Lookout lookout(survey, std::move(repainted));
   LabelImage painted;
   double area_on_field = 0;
+  double along_edge = 0;
   for (const Sketch& sketch : survey.sketches) {
     survey.paint(sketch, by_swatch, painted);
     for (const Candidate& candidate : lookout.look(sketch, painted)) {
@@ -87,10 +111,13 @@ std::vector<Case> try_paint(const Survey& survey, const Swatches& swatches, cons
         cases[candidate.target].sightings.push_back(
             {sketch.frame->number, candidate.patch.box(), candidate.patch.area(), quality, color});
     }
+    if (!survey.field.walls) along_edge += share_of_edge(sketch, painted) / survey.sketches.size();
     area_on_field += lookout.area_on_field(sketch);
   }
   for (Case& found : cases) {
     if (!found.sightings.empty()) judge(survey, swatches, area_on_field, found);
+    // What runs along most of the edge is the hall's own floor or wall.
+    found.score *= 0.15 + 0.85 * ramp(along_edge, 0.4, 0.15);
   }
   return cases;
 }

@@ -3,6 +3,8 @@
 namespace ocellus {
 
 View recognise_view(const Survey& survey, bool has_body) {
+  if (survey.field.markers != Markers::kNone && !survey.moved) return View::kOverhead;
+
   // A forward camera's floor runs off the frame along a whole side.
   const Size grid = survey.cell_grid();
   double on_border = 0;
@@ -14,10 +16,7 @@ View recognise_view(const Survey& survey, bool has_body) {
       on_border += sketch.ground(x, y);
     });
   }
-  if (has_body && on_border < 0.3 * border) return View::kMirror;
-  const bool from_above = survey.field.markers != Markers::kNone && !survey.moved;
-  if (from_above) return View::kOverhead;
-  return on_border < 0.02 * border ? View::kMirror : View::kForward;
+  return on_border < (has_body ? 0.3 : 0.02) * border ? View::kMirror : View::kForward;
 }
 
 bool camera_moved(const Survey& survey) {

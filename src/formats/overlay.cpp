@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "canvas.hpp"
+#include "ocellus/core/hsv.hpp"
 
 namespace ocellus {
 namespace {
@@ -16,15 +17,6 @@ constexpr Rgb kUnknownColor{96, 96, 104};
 
 std::uint8_t brightness(Rgb color) {
   return static_cast<std::uint8_t>((77 * color.r + 150 * color.g + 29 * color.b) / 256);
-}
-
-Rgb from_hsv(double hue, double saturation, double value) {
-  const auto channel = [&](double offset) {
-    const double sector = std::fmod(offset + hue / 60, 6);
-    const double dip = std::clamp(std::min(sector, 4 - sector), 0.0, 1.0);
-    return static_cast<std::uint8_t>(std::lround(255 * value * (1 - saturation * dip)));
-  };
-  return {channel(5), channel(3), channel(1)};
 }
 
 void tint(RgbImage& image, const LabelImage& labels, const Field& field,
@@ -110,7 +102,7 @@ std::vector<Rgb> label_colors(const Profile& profile) {
     Rgb shown = learned == nullptr ? kUnknownColor : learned->typical;
     if (word) {
       const double value = word->saturation > 0.3 ? std::sqrt(word->value) : word->value;
-      shown = mix(from_hsv(word->hue, word->saturation, value), shown, 0.12);
+      shown = mix(rgb_of({word->hue, word->saturation, value}), shown, 0.12);
     }
     colors.push_back(shown);
   }

@@ -1,5 +1,7 @@
 #include "ocellus/robot/calibrator.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -9,12 +11,19 @@ namespace ocellus {
 namespace {
 
 constexpr int kLeastSide = 48;
+constexpr std::size_t kBlanksNamed = 3;
 
 // A grey picture is often saved with three channels, which JPEG leaves a level or two apart.
 bool is_grey(const RgbImage& image) {
   return std::ranges::all_of(image.values(), [](Rgb pixel) {
     return std::abs(pixel.r - pixel.g) <= 2 && std::abs(pixel.b - pixel.g) <= 2;
   });
+}
+
+bool is_blank(const RgbImage& image) {
+  constexpr int kLeastContrast = 12;
+  const auto [darkest, brightest] = std::ranges::minmax(image.values(), {}, &Rgb::g);
+  return brightest.g - darkest.g < kLeastContrast;
 }
 
 // Classes are matched by name and word, as the field file may have been edited.
@@ -36,10 +45,11 @@ struct Calibrator::State {
   CalibrationOptions options;
   FrameStore store;
   std::string first_name;
+  std::vector<std::string> blank_names;  // Of the first few.
   std::vector<HintedColor> hints;
 
   [[nodiscard]] Result<> check_size(Size size, const std::string& name) const {
-    if (const Size first = store.full_size(); store.added() > 0 && size != first) {
+    if (const Size first = store.full_size(); !store.frames().empty() && size != first) {
       return fail("mixed_sizes", "{} is {}x{}, but {} is {}x{}; calibrate on frames of one size",
                   name, size.width, size.height, first_name, first.width, first.height);
     }
@@ -84,12 +94,17 @@ Result<> Calibrator::add(const ImageView& frame, std::string name) {
   if (Result<> fits = s.check_size(frame.size, name); !fits) return fits;
   const RgbImage image = to_rgb(frame);
   if (is_grey(image)) {
+    // A camera that is starting up, or a hand over the lens, need not spoil a whole video.
+    if (is_blank(image)) {
+      if (s.blank_names.size() < kBlanksNamed) s.blank_names.push_back(std::move(name));
+      s.store.skip();
+      return {};
+    }
     return fail("grey_frame",
-                "{} is grey or blank, so no colour can be learned from it; save frames in colour",
-                name);
+                "{} is grey, so no colour can be learned from it; save frames in colour", name);
   }
   if (Result<> read = s.read_hints(image, name); !read) return read;
-  if (s.store.added() == 0) s.first_name = std::move(name);
+  if (s.store.frames().empty()) s.first_name = std::move(name);
   s.store.add(image);
   return {};
 }
@@ -97,6 +112,11 @@ Result<> Calibrator::add(const ImageView& frame, std::string name) {
 Result<Calibration> Calibrator::finish(const Profile* previous) const {
   const State& s = *state_;
   if (s.store.added() == 0) return fail("no_frames", "there are no frames to calibrate on");
+  if (s.store.frames().empty()) {
+    return fail("grey_frame",
+                "{} is blank grey, and no frame shows more; check the lens and the exposure",
+                s.blank_names.front());
+  }
   ColorAdvice advice{s.hints, {}};
   if (previous != nullptr) advice.fallbacks = colors_that_carry_over(*previous, s.field);
   Result<ColorLearning> learning = learn_colors(s.store, s.field, s.options, advice);
@@ -108,6 +128,11 @@ Result<Calibration> Calibrator::finish(const Profile* previous) const {
   calibration.profile.palette = std::move(learning->palette);
   calibration.learned = std::move(learning->seen);
   calibration.problems = std::move(learning->problems);
+  if (!s.blank_names.empty()) {
+    calibration.problems.push_back(
+        {"blank_frames",
+         fmt::format("Blank frames were left out, such as {}.", fmt::join(s.blank_names, ", "))});
+  }
   for (std::size_t label = 1; label <= s.field.colors.size(); ++label) {
     if (std::ranges::count(calibration.learned, label) == 0) calibration.unseen.push_back(label);
   }

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <optional>
 
+#include "ocellus/core/hsv.hpp"
+
 namespace ocellus::sim {
 namespace {
-
-struct Hsv {
-  double hue, saturation, value;
-};
 
 Color paint_of(Hsv hsv) { return sim::paint_of(hsv.hue, hsv.saturation, hsv.value); }
 
@@ -42,12 +40,10 @@ Color draw_unlike(const std::vector<std::optional<Color>>& taken, Chance& chance
 }  // namespace
 
 Color paint_of(double hue, double saturation, double value) {
-  const auto channel = [&](double sixths) {
-    const double k = std::fmod(sixths + hue / 60 + 6, 6);
-    const double dip = std::min(saturation, 0.97) * std::clamp(std::min(k, 4 - k), 0.0, 1.0);
-    return static_cast<float>(std::pow(std::min(value, 1.0) * (1 - dip), 2.2));
-  };
-  return {channel(5), channel(3), channel(1)};
+  const auto linear = [](double level) { return static_cast<float>(std::pow(level, 2.2)); };
+  const auto [red, green, blue] =
+      levels_of({hue, std::min(saturation, 0.97), std::min(value, 1.0)});
+  return {linear(red), linear(green), linear(blue)};
 }
 
 Color draw_vivid(Chance& chance) {

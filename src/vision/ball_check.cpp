@@ -34,13 +34,15 @@ double rests_on_floor(const Ellipse& ellipse, Label color, FloorOutline::Bearing
     if (neighbour == Neighbour::kFloor) {
       ++ground;
       ++counted;
+    } else if (behind && is_backdrop(neighbour, around)) {
+      counted += 0.25;
     } else if (neighbour == Neighbour::kLine) {
       ++on_line;
       counted += 0.8;
     } else if (neighbour == Neighbour::kOutOfSight) {
       counted += bearing.beyond < 0 ? 0.15 : 0.7;
     } else {
-      counted += !behind ? 1 : neighbour == Neighbour::kWall ? 0.25 : 0.7;
+      counted += behind ? 0.7 : 1;
     }
   }
   // Robots and halls have white parts too, so a line counts only beside floor.

@@ -21,6 +21,25 @@ std::optional<Vec2> leave(const Patch& patch, Vec2 point, Vec2 direction, Label 
   return std::nullopt;
 }
 
+// With no wall to keep them apart, only this tells a goal from the crowd behind it: the floor comes
+// right up to its foot, and goes on beside it.
+double foot_is_on_floor(const Patch& patch, Vec2 up, const Surroundings& around) {
+  const Vec2 foot = patch.outermost(-1 * up);
+  const Vec2 along{up.y, -up.x};
+  const double blur = 2 + around.outline.tolerance() / 10;
+  const auto is_ground = [&](Vec2 point) {
+    const std::optional<Label> label = label_near(point, around);
+    return !label || label == around.floor || label == around.line;
+  };
+  const bool touches = is_ground(foot - blur * up) || is_ground(foot - 1.6 * blur * up);
+  double beside = 0;
+  for (const double side : {-1, 1}) {
+    for (const double reach : {2, 4, 8})
+      beside += is_ground(foot + blur / 2 * up + side * reach * blur * along) ? 1 : 0;
+  }
+  return (touches ? 0.55 : 0.25) + 0.45 * ramp(beside, 0, 3);
+}
+
 // A landmark has floor at its foot. One at the field's edge has none above it, and one in a wall
 // has the wall above it and beside it.
 double stands_on_floor(const Patch& patch, Vec2 up, const Target& landmark,
@@ -47,7 +66,7 @@ double stands_on_floor(const Patch& patch, Vec2 up, const Target& landmark,
         look_along(*rim + 0.5 * step * direction, 0.6 * step * direction, landmark.color, around);
     in_sight += neighbour == Neighbour::kOutOfSight ? 0.3 : 1;
     if (neighbour == Neighbour::kFloor && direction == up) ++floor_above;
-    if (neighbour == Neighbour::kWall) ++wall_around;
+    if (is_backdrop(neighbour, around)) ++wall_around;
   };
   const double width = patch.extent(along);
   for (const double share : {-0.33, 0.0, 0.33}) {
@@ -63,6 +82,7 @@ double stands_on_floor(const Patch& patch, Vec2 up, const Target& landmark,
   if (landmark.at_edge) fit *= ramp(floor_above, 3.5, 0.5);
   if (landmark.walled && around.wall != kUnknown)
     fit *= 0.55 + 0.45 * ramp(wall_around / in_sight, 0, 0.6);
+  if (landmark.inset) fit *= foot_is_on_floor(patch, up, around);
   return fit;
 }
 
@@ -114,8 +134,10 @@ double landmark_quality(const Patch& patch, const Target& landmark, const Surrou
   // Seen aslant, in part or in a mirror it may be far from its true shape, but not without limit.
   const double aspect = std::log(width / height / landmark.aspect);
   const double least_aspect = around.view == View::kMirror ? -0.9 : -1.2;
-  const double proportion =
-      0.4 + 0.6 * ramp(aspect, least_aspect - 1.4, least_aspect) * ramp(aspect, 2, 1);
+  const double least_fit = landmark.inset ? 0.7 : 0.4;  // One post may be all that shows.
+  const double proportion = least_fit + (1 - least_fit) *
+                                            ramp(aspect, least_aspect - 1.4, least_aspect) *
+                                            ramp(aspect, 2, 1);
   const double fit = placed * size * solid * proportion;
   return fit < kHopeless ? 0 : fit * stands_on_floor(patch, up, landmark, around);
 }

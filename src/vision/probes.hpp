@@ -36,4 +36,10 @@ inline Neighbour look_along(Vec2 first, Vec2 step, Label color, const Surroundin
   return found;
 }
 
+/// Some fields have walls of the lines' colour.
+inline bool is_backdrop(Neighbour neighbour, const Surroundings& around) {
+  return neighbour == Neighbour::kWall ||
+         (neighbour == Neighbour::kLine && around.wall == around.line);
+}
+
 }  // namespace ocellus

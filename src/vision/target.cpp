@@ -40,14 +40,17 @@ std::vector<Target> targets_of(const Field& field, View view) {
     const double inset = size && width > 0 ? std::min(size->x / 2 - std::abs(middle.x),
                                                       size->y / 2 - std::abs(middle.y))
                                            : 0;
+    const bool at_edge = inset <= 2 * top;
+    const bool walled =
+        at_edge && height > 0 && field.walls && field.walls->height.value_or(0) >= top;
     add({.name = landmark.name,
          .color = landmark.color,
          .shape = Target::Shape::kLandmark,
          .least_angle = angle(width),
          .aspect = width > 0 && height > 0 ? width / height : kUsualAspect,
-         .at_edge = inset <= 2 * top,
-         .walled = inset <= 2 * top && height > 0 && field.walls &&
-                   field.walls->height.value_or(0) >= landmark.top});
+         .at_edge = at_edge,
+         .inset = !walled && inset > 0.25 * top,
+         .walled = walled});
   }
   return targets;
 }

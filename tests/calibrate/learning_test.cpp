@@ -153,6 +153,27 @@ TEST(Calibration, RefusesFramesThatItCannotLearnFrom) {
       testing::HasSubstr("frame 1 is 64x48, but frame 0 is 400x300"));
 }
 
+TEST(Calibration, LeavesOutABlankFrameAndSaysSo) {
+  std::vector<RgbImage> frames =
+      render_frames(sim::draw_world(junior(), View::kMirror, kSize, 5), 3);
+  frames[0].reset(kSize);
+  const Calibration calibration = calibrate(junior(), frames).value();
+  EXPECT_THAT(calibration.frames_used, testing::ElementsAre(1, 2));
+  EXPECT_THAT(calibration.problems,
+              Contains(testing::Field(&Problem::message, testing::HasSubstr("frame 0"))));
+}
+
+TEST(Calibration, DoesNotGuessTheBallAmongMarkers) {
+  const Field field = preset_field("vsss").value();
+  const Calibration calibration =
+      calibrate(field, render_frames(sim::draw_world(field, View::kOverhead, kSize, 1), 3)).value();
+  EXPECT_EQ(calibration.profile.camera.view, View::kOverhead);
+  EXPECT_THAT(calibration.learned, Contains(field.floor.color));
+  EXPECT_THAT(calibration.unseen, Contains(*field.label_of("orange")));
+  EXPECT_THAT(calibration.problems,
+              Contains(testing::Field(&Problem::code, "markers_not_learned")));
+}
+
 // Whatever the picture and the preset, calibration ends with a usable profile or a refusal.
 TEST(Calibration, SurvivesArbitraryPictures) {
   Random random(2);

@@ -83,6 +83,18 @@ TEST(Landmarks, AnOpenFrameIsCentredInItsMouth) {
   EXPECT_THAT(convincing(canvas, frame), ElementsAre(IsNear(Vec2{320, 150})));
 }
 
+TEST(Landmarks, APostOnTheFloorIsOneButAShirtBehindItsEdgeIsNot) {
+  Target goal = kGoalTarget;
+  goal.aspect = 2;
+  goal.walled = false;
+  goal.inset = true;
+  const Canvas canvas = Canvas()
+                            .box(kFloor, {0, 200, 639, 479})
+                            .box(kGoal, {60, 80, 76, 215})
+                            .box(kGoal, {450, 130, 500, 188});
+  EXPECT_THAT(convincing(canvas, goal), ElementsAre(IsNear(Vec2{68, 147.5})));
+}
+
 TEST(Targets, AForwardCameraSeesOnlyOneOfTwoGoalsOfAName) {
   const Field field = parse_field(R"(
 colors: {field: green, yellow: yellow}

@@ -19,6 +19,9 @@ class FrameStore {
  public:
   void add(const RgbImage& frame);
 
+  /// Counts a frame that is of no use.
+  void skip() { ++added_; }
+
   [[nodiscard]] std::span<const StoredFrame> frames() const { return frames_; }
   [[nodiscard]] int added() const { return added_; }
   [[nodiscard]] Size full_size() const { return full_size_; }
@@ -31,6 +34,7 @@ class FrameStore {
   Size full_size_;
   int scale_ = 1;
   int added_ = 0;
+  int usable_ = 0;
   int spacing_ = 1;
 };
 

@@ -32,7 +32,8 @@ class Calibrator {
   Calibrator& operator=(Calibrator&&) noexcept;
   ~Calibrator();
 
-  /// Refuses, by `name`, a frame that is grey or whose size is not the first one's.
+  /// Refuses, by `name`, a frame that is grey or whose size is not the first one's. A blank one is
+  /// left out.
   Result<> add(const ImageView& frame, std::string name);
 
   /// Classes that these frames do not show keep the colours that they have in `previous`.

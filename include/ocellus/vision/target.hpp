@@ -20,6 +20,7 @@ struct Target {
   double least_angle = 0;  ///< Radians that it spans from across the field; 0 if not known.
   double aspect = 1;       ///< Width over height.
   bool at_edge = false;    ///< It stands so near the floor's edge that it hides it.
+  bool inset = false;      ///< The floor goes on behind it, and no wall does.
   bool walled = false;     ///< A wall at least as high runs behind it.
 };
 

@@ -1,4 +1,4 @@
-# RoboCup Middle Size League: the 22 by 14 m field. Not checked against the rule book.
+# RoboCup Middle Size League: the 22 by 14 m field, with the sizes of the league's MRA software.
 colors: {field: green, white: white, orange: orange, black: black}  # black is the robots
 floor: {color: field, size: [24, 16]}
 lines:
