@@ -38,8 +38,9 @@ Result<std::optional<Disc>> find_bearings(Survey& survey, std::optional<View> vi
   constexpr double kLeastFloor = 0.002;
   survey.view = view.value_or(View::kMirror);
   double floor = find_ground(survey);
-  std::optional<Disc> body =
-      floor > 0 && survey.view == View::kMirror ? find_body(survey) : std::nullopt;
+  std::optional<Disc> body = floor > 0 && survey.view == View::kMirror
+                                 ? widen_body(survey, find_body(survey))
+                                 : std::nullopt;
   if (!view) {
     survey.view = floor > 0 ? recognise_view(survey, body.has_value()) : View::kForward;
     if (survey.view != View::kMirror) {

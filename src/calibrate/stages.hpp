@@ -39,7 +39,7 @@ void label_lines(const Survey& survey, Sketch& sketch);
 [[nodiscard]] bool camera_moved(const Survey& survey);
 [[nodiscard]] View recognise_view(const Survey& survey, bool has_body);
 
-// body.cpp and rim.cpp
+// body.cpp and circles.cpp
 
 struct Disc {
   Vec2 centre;
@@ -48,6 +48,9 @@ struct Disc {
 
 /// The robot as a mirror shows it, in the midst of the floor.
 [[nodiscard]] std::optional<Disc> find_body(const Survey& survey);
+
+/// A body of the floor's own colour shows only by its edge. Returns that, or else `body`.
+[[nodiscard]] std::optional<Disc> widen_body(const Survey& survey, const std::optional<Disc>& body);
 
 /// Hides what lies beyond the mirror's rim, if the rim is in view.
 void hide_beyond_rim(Survey& survey, const Disc& body);

@@ -31,7 +31,7 @@ double weight_of_evidence(const Survey& survey, const Case& found, const Balance
   // What keeps its place while the camera moves is a held ball, or if it is small a lamp.
   const bool small = sightings.front().box.width() < survey.size.width / 16;
   const bool fixed_to_robot = survey.moved && small && sightings.size() > 1 && places == 1;
-  return (fixed_to_robot ? 0.5 : 1) * std::log2(1 + evidence);
+  return (fixed_to_robot ? 0.35 : 1) * std::log2(1 + evidence);
 }
 
 void judge(const Survey& survey, const Swatches& swatches, double area_on_field, Case& found) {

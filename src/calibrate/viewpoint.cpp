@@ -13,7 +13,10 @@ View recognise_view(const Survey& survey, bool has_body) {
     for_each_place(grid, [&](int x, int y) {
       if (x > 0 && y > 0 && x < grid.width - 1 && y < grid.height - 1) return;
       ++border;
-      on_border += sketch.ground(x, y);
+      const bool is_floor =
+          sketch.ground(x, y) != 0 && !sketch.outline.empty() &&
+          sketch.outline.bearing(survey.centre_of_cell(x, y)).beyond < sketch.outline.tolerance();
+      on_border += is_floor ? 1 : 0;
     });
   }
   return on_border < (has_body ? 0.3 : 0.02) * border ? View::kMirror : View::kForward;
