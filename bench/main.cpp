@@ -22,8 +22,9 @@ std::vector<Picture> usual_pictures() {
 
 int run(std::span<char*> photos) {
   std::vector<Picture> pictures;
-  for (const std::filesystem::path path : photos)
+  for (const std::filesystem::path path : photos) {
     pictures.push_back(photo(path.stem(), path, true));
+  }
   if (photos.empty()) pictures = usual_pictures();
   for (const Picture& picture : pictures) {
     if (picture.bgr.empty()) {

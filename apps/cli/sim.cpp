@@ -80,8 +80,9 @@ Result<> render_frames(const RenderArguments& arguments) {
         sim::render(world, sim::draw_moment(world, number, arguments.ball), pool);
     const std::string name = fmt::format("frame_{:04}.png", number);
     written = save(output / name, encode_png(rendering.frame));
-    if (written && truth)
+    if (written && truth) {
       written = save(*truth / name, encode_png(rendering.truth.labels, palette));
+    }
     for (const auto& [object, pixel, area] : rendering.truth.objects) {
       objects += fmt::format("{},{},{:.2f},{:.2f},{}\n", name, object, pixel.x, pixel.y, area);
     }

@@ -200,8 +200,9 @@ void bind_blobs(py::module_& module) {
   };
   const auto some = [](const OwnedBlobs& self, const py::slice& slice) {
     py::ssize_t start = 0, stop = 0, step = 0, count = 0;
-    if (!slice.compute(std::ssize(self.blobs), &start, &stop, &step, &count))
+    if (!slice.compute(std::ssize(self.blobs), &start, &stop, &step, &count)) {
       throw py::error_already_set();
+    }
     py::list picked;
     for (py::ssize_t i = 0; i < count; ++i) picked.append(self[start + i * step]);
     return picked;

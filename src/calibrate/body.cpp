@@ -184,8 +184,9 @@ std::optional<Disc> find_body(const Survey& survey) {
 void hide_core(Survey& survey, const Disc& body) {
   for_each_place(survey.size, [&](int x, int y) {
     if (norm(Vec2{static_cast<double>(x), static_cast<double>(y)} - body.centre) <
-        0.88 * body.radius)
+        0.88 * body.radius) {
       survey.hidden(x, y) = 1;
+    }
   });
 }
 

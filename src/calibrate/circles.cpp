@@ -107,8 +107,9 @@ void hide_beyond_rim(Survey& survey, const Disc& body) {
                        std::max(survey.size.width, survey.size.height) / 1.5, 4 * survey.cell_size);
   if (!rim) return;
   for_each_place(survey.size, [&](int x, int y) {
-    if (norm(Vec2{static_cast<double>(x), static_cast<double>(y)} - rim->centre) > rim->radius)
+    if (norm(Vec2{static_cast<double>(x), static_cast<double>(y)} - rim->centre) > rim->radius) {
       survey.hidden(x, y) = 1;
+    }
   });
 }
 

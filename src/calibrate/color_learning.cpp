@@ -81,8 +81,9 @@ void relabel(Survey& survey, const Swatches& swatches, const ColorTable& table) 
                              if (std::ranges::count(object_colors, before) > 0) return before;
                              // Colour alone makes no line, but it does keep a pixel out of the
                              // background.
-                             if (now == kUnknown || now == survey.floor() || now == survey.wall())
+                             if (now == kUnknown || now == survey.floor() || now == survey.wall()) {
                                return now;
+                             }
                              return now == survey.line() ? kLikeLine : kDoubtful;
                            });
     label_lines(survey, sketch);

@@ -122,8 +122,9 @@ Mask grow_ground(const Plane<Shade>& cells, const Paint& paint) {
   const std::span<const Blob> pieces = finder.find(ground, 1);
   std::vector<double> mean_distance(pieces.size());
   for (const Run& run : finder.runs()) {
-    for (int x = run.begin; x < run.end; ++x)
+    for (int x = run.begin; x < run.end; ++x) {
       mean_distance[run.blob] += paint.distance(cells(x, run.y)) / pieces[run.blob].area;
+    }
   }
   ground.reset(cells.size());
   std::vector<std::array<int, 2>> frontier;
@@ -144,8 +145,9 @@ Mask grow_ground(const Plane<Shade>& cells, const Paint& paint) {
       const int y = from_y + dy;
       if (!cells.size().contains(x, y) || ground(x, y) != 0) continue;
       const float distance = paint.distance(cells(x, y));
-      if (distance >= farthest || contrast(cells(x, y), cells(from_x, from_y)) > 1.5F * grain)
+      if (distance >= farthest || contrast(cells(x, y), cells(from_x, from_y)) > 1.5F * grain) {
         continue;
+      }
       const bool goes_on = is_smooth(cells, x, y, distance < 1 ? 2 * grain : grain);
       if (goes_on || distance < 1) ground(x, y) = 1;
       if (goes_on) frontier.push_back({x, y});

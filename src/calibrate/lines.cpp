@@ -81,8 +81,9 @@ void mark_line_colors(Survey& survey) {
   }
   survey.for_each_sketch([&](Sketch& sketch, int) {
     for_each_place(survey.size, [&](int x, int y) {
-      if (sketch.labels(x, y) == kUnknown && like_line[sketch.swatch(x, y)])
+      if (sketch.labels(x, y) == kUnknown && like_line[sketch.swatch(x, y)]) {
         sketch.labels(x, y) = kLikeLine;
+      }
     });
     survey.trace(sketch.labels, sketch.outline);
   });

@@ -32,8 +32,9 @@ std::vector<Candidate> Lookout::look(const Sketch& sketch, const LabelImage& obj
   std::vector<Candidate> found;
   std::vector<int> rank(finder_.targets().size());
   for (const Candidate& candidate : finder_.find(blobs_, blob_finder_.runs(), around)) {
-    if (is_wanted(finder_.targets()[candidate.target], candidate, ++rank[candidate.target]))
+    if (is_wanted(finder_.targets()[candidate.target], candidate, ++rank[candidate.target])) {
       found.push_back(candidate);
+    }
   }
   return found;
 }
@@ -62,8 +63,9 @@ double Lookout::crispness(const Sketch& sketch, const Candidate& candidate,
   for_each_pixel(candidate, [&](int x, int y) {
     for (const auto [dx, dy] : kNeighbours) {
       if (!objects.size().contains(x + kPastBlur * dx, y + kPastBlur * dy) ||
-          objects(x + dx, y + dy) != kUnknown)
+          objects(x + dx, y + dy) != kUnknown) {
         continue;
+      }
       ++border;
       const Shade past = swatches.shade(sketch.swatch(x + kPastBlur * dx, y + kPastBlur * dy));
       crisp +=

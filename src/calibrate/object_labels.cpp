@@ -45,8 +45,9 @@ void fill_ball(const Survey& survey, const Patch& found, Label color, Sketch& sk
       const Vec2 offset = Vec2{static_cast<double>(x), static_cast<double>(y)} - ellipse.centre;
       const bool inside =
           norm({share_of(ellipse.major, offset), share_of(ellipse.minor, offset)}) < 0.8;
-      if (inside && sketch.labels(x, y) != survey.floor() && survey.hidden(x, y) == 0)
+      if (inside && sketch.labels(x, y) != survey.floor() && survey.hidden(x, y) == 0) {
         sketch.labels(x, y) = color;
+      }
     }
   }
 }

@@ -28,9 +28,10 @@ std::vector<Paint> first_guesses(const Survey& survey, const Swatches& swatches,
   // A distant ball is only a few pixels, so likely colours go before common ones.
   const auto promise = [&](const Paint& paint) {
     double fit = 0;
-    for (const Target& target : targets)
+    for (const Target& target : targets) {
       fit = std::max(
           fit, survey.expected[target.color].fit_as_object(paint.typical(), swatches.balance()));
+    }
     return fit * std::min(swatches.from_ground(paint.typical()), 0.5F);
   };
   std::vector<Paint> paints = commonest_paints(colors, 10 * kMost, 0.5F, 2);
@@ -52,8 +53,9 @@ std::vector<Case> hear_cases(const Survey& survey, const Swatches& swatches,
   std::vector<Paint> better;
   std::vector<int> tries(survey.typical.size());
   for (const Case& found : cases) {
-    if (++tries[found.color] <= kSecondTries)
+    if (++tries[found.color] <= kSecondTries) {
       better.emplace_back(swatches.balance()(found.typical));
+    }
   }
   std::ranges::move(try_paints(survey, swatches, better, targets), std::back_inserter(cases));
   std::ranges::stable_sort(cases, std::greater(), &Case::score);
@@ -84,8 +86,9 @@ bool same_paint(const Case& found, const Case& settled, const Balance& balance) 
 const Case& fullest(const Case& best, std::span<const Case> cases, const Balance& balance) {
   const auto worth = [&](const Case& other) {
     if (other.color != best.color || other.score < 0.8 * best.score ||
-        !same_paint(other, best, balance))
+        !same_paint(other, best, balance)) {
       return 0.0;
+    }
     double area = 0;
     for (const Sighting& sighting : other.sightings) area += sighting.area;
     return other.score * std::cbrt(area);

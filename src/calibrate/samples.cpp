@@ -41,8 +41,9 @@ struct Suspicions {
       const Paint paint(swatches.balance()(*survey.typical[movable.color]));
       for (std::size_t i = 0; i < swatches.size(); ++i) {
         const Shade shade = swatches.shade(i);
-        if (paint.distance(shade) < 1 && shade.saturation() >= paint.typical().saturation())
+        if (paint.distance(shade) < 1 && shade.saturation() >= paint.typical().saturation()) {
           ball[i] = movable.color;
+        }
       }
     }
   }
@@ -55,14 +56,16 @@ struct Suspicions {
            step <= kReach && sketch.swatch.size().contains(x + step * dx, y + step * dy);
            step += 2) {
         if (const Label label = ball[sketch.swatch(x + step * dx, y + step * dy)];
-            label != kUnknown)
+            label != kUnknown) {
           return label;
+        }
       }
       return kUnknown;
     };
     for (const auto& [dx, dy] : {std::pair{1, 0}, std::pair{0, 1}}) {
-      if (const Label label = meets(dx, dy); label != kUnknown && label == meets(-dx, -dy))
+      if (const Label label = meets(dx, dy); label != kUnknown && label == meets(-dx, -dy)) {
         return label;
+      }
     }
     return kUnknown;
   }
@@ -83,12 +86,15 @@ Label teaches(const Survey& survey, const Sketch& sketch, const Suspicions& susp
   const Label label = sketch.labels(x, y);
   const std::uint32_t swatch = sketch.swatch(x, y);
   if (survey.hidden(x, y) != 0) return kDoubtful;
-  if (label == kLikeLine)
+  if (label == kLikeLine) {
     return zone == Zone::kFloor && suspicions.line[swatch] ? survey.line() : kDoubtful;
-  if (label == survey.floor())
+  }
+  if (label == survey.floor()) {
     return zone == Zone::kFloor && !beside_line(survey, sketch, x, y) ? label : kDoubtful;
-  if (label != kUnknown)
+  }
+  if (label != kUnknown) {
     return label == survey.wall() && zone == Zone::kOutside ? kDoubtful : label;
+  }
   if (suspicions.ball[swatch] != kUnknown || beside_line(survey, sketch, x, y)) return kDoubtful;
   return zone == Zone::kFloor ? suspicions.ball_around(sketch, x, y) : kUnknown;
 }
@@ -105,8 +111,9 @@ Tally sort_pixels(const Survey& survey, const Sketch& sketch, const Suspicions& 
       if (x >= floor_begin && x < floor_end) zone = Zone::kFloor;
       const Label label = teaches(survey, sketch, suspicions, x, y, zone);
       if (label == kDoubtful ||
-          (label == kUnknown && zone == Zone::kOutside && random.below(kOutsideRarity) != 0))
+          (label == kUnknown && zone == Zone::kOutside && random.below(kOutsideRarity) != 0)) {
         continue;
+      }
       tally.pools[label].push_back(sketch.frame->sharp(x, y));
     }
   }

@@ -16,8 +16,9 @@ Swatches::Swatches(const Survey& survey) : balance_(survey.balance()) {
 
 float Swatches::from_ground(Shade shade) const {
   float nearest = 2;
-  for (const Shade other : ground_)
+  for (const Shade other : ground_) {
     nearest = std::min(nearest, contrast_with_blend(shade, ground_.front(), other));
+  }
   return nearest;
 }
 

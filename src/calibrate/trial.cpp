@@ -90,8 +90,9 @@ double share_of_edge(const Sketch& sketch, const LabelImage& painted) {
 std::vector<Case> try_paint(const Survey& survey, const Swatches& swatches, const Paint& paint,
                             std::span<const Target> targets) {
   std::vector<Label> by_swatch(swatches.size());
-  for (std::size_t i = 0; i < by_swatch.size(); ++i)
+  for (std::size_t i = 0; i < by_swatch.size(); ++i) {
     by_swatch[i] = swatches.has_paint(i, paint) ? kOnTrial : kUnknown;
+  }
   std::vector<Case> cases;
   std::vector<Target> repainted(targets.begin(), targets.end());
   for (Target& target : repainted)

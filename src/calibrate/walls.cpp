@@ -12,8 +12,9 @@ namespace {
 // black would take in dark blue.
 bool is_wall_paint(const Paint& paint, Shade color) {
   const Shade wall = paint.typical();
-  if (std::hypot(color.u - wall.u, color.v - wall.v) < 0.11F)
+  if (std::hypot(color.u - wall.u, color.v - wall.v) < 0.11F) {
     return std::abs(color.light - wall.light) < 0.6F;
+  }
   return wall.light > 4.7F && paint.distance(color) < 1;
 }
 
@@ -55,8 +56,9 @@ void find_walls(Survey& survey) {
   std::vector<bool> is_wall(band.size());
   const auto score = [&](const Paint& paint) {
     double covered = 0;
-    for (std::size_t i = 0; i < band.size(); ++i)
+    for (std::size_t i = 0; i < band.size(); ++i) {
       covered += !is_wall[i] && is_wall_paint(paint, band[i].shade) ? band[i].weight : 0;
+    }
     // With no word to go by, the strong colour at the floor's edge is more likely a goal.
     const double plain = survey.expected[wall].word()
                              ? 1
@@ -70,8 +72,9 @@ void find_walls(Survey& survey) {
   for (int tone = 0; tone < (survey.expected[wall].word() ? 3 : 1); ++tone) {
     const Paint best = std::ranges::max(paints, {}, score);
     if (tone > 0 && score(best) < std::max(0.35 * first_score, 0.18)) break;
-    for (std::size_t i = 0; i < band.size(); ++i)
+    for (std::size_t i = 0; i < band.size(); ++i) {
       is_wall[i] = is_wall[i] || is_wall_paint(best, band[i].shade);
+    }
   }
 
   std::vector<Rgb> colors;
@@ -83,8 +86,9 @@ void find_walls(Survey& survey) {
   survey.typical[wall] = median_color(colors);
   survey.for_each_sketch([&](Sketch& sketch, int) {
     for_each_place(survey.size, [&](int x, int y) {
-      if (sketch.labels(x, y) == kUnknown && is_wall[sketch.swatch(x, y)])
+      if (sketch.labels(x, y) == kUnknown && is_wall[sketch.swatch(x, y)]) {
         sketch.labels(x, y) = wall;
+      }
     });
   });
 }

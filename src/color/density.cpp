@@ -143,8 +143,9 @@ double kl_between_halves(std::span<const Bins> pool) {
   std::array<std::array<int, kProjections * kBins>, 2> counts{};
   for (std::size_t i = 0; i < pool.size(); ++i) {
     auto& half = counts[2 * i < pool.size() ? 0 : 1];
-    for (int projection = 0; projection < kProjections; ++projection)
+    for (int projection = 0; projection < kProjections; ++projection) {
       ++half[projection * kBins + pool[i][projection]];
+    }
   }
   double sum = 0;
   for (int bin = 0; bin < kProjections * kBins; ++bin) {

@@ -105,8 +105,9 @@ Result<> write_file(const fs::path& path, std::string_view bytes, Durability dur
 
   // The new name is part of the folder. Not every file system can sync one.
   if (synced) {
-    if (auto folder = Descriptor::open_to_read(destination.parent_path()))
+    if (auto folder = Descriptor::open_to_read(destination.parent_path())) {
       ::fsync(folder->number());
+    }
   }
   return {};
 }

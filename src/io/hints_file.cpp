@@ -88,8 +88,9 @@ Result<LoadedHints> load_hints(const fs::path& path, const Field& field, FrameSo
       continue;
     }
     const auto hint = place(row, candidates);
-    if (!hint)
+    if (!hint) {
       return fail(about(fmt::format("{}, line {}", path.string(), row.line), hint.error()));
+    }
     loaded.hints.push_back(*hint);
   }
   if (unused.empty()) return loaded;

@@ -30,8 +30,9 @@ std::optional<Orientation> exif_orientation(std::string_view bytes) {
       exif_data_new_from_data(as_unsigned(bytes), bytes.size()), exif_data_unref);
   if (!exif) return std::nullopt;
   const ExifEntry* entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-  if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2)
+  if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) {
     return std::nullopt;
+  }
   const int value = exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
   if (value < 2 || value > 8) return std::nullopt;
   return kOrientations.at(value - 2);

@@ -124,8 +124,9 @@ Result<Picture> decode_picture(std::string_view bytes, std::string_view name,
   }
   if (const auto ok = review_depth(decoding, name, notes); !ok) return fail(ok.error());
   if (const auto ok = review_alpha(decoding, name, notes); !ok) return fail(ok.error());
-  if (decoding.grey || looks_grey(decoding.image.bytes()))
+  if (decoding.grey || looks_grey(decoding.image.bytes())) {
     decoding.image = one_channel(std::move(decoding.image));
+  }
   if (const auto orientation = exif_orientation(decoding.exif)) {
     decoding.image = turn_upright(decoding.image.view(), *orientation);
     notes.push_back({"rotated", fmt::format("{} was {}, as its EXIF orientation asks", name,

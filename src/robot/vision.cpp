@@ -53,8 +53,9 @@ struct Vision::State {
 };
 
 Result<> check_frame(const CameraSetup& camera, const ImageView& frame) {
-  if (Result<> layout = check_layout(frame.format, frame.size, frame.stride); !layout)
+  if (Result<> layout = check_layout(frame.format, frame.size, frame.stride); !layout) {
     return layout;
+  }
   if (frame.format == PixelFormat::kGray) {
     return fail("grey_frame", "the frame is grey; finding objects by colour needs a colour camera");
   }
@@ -100,8 +101,9 @@ LabelImage Vision::labels(const ImageView& frame) {
   s.segmenter.sample(frame, 1, by_color);
   const RgbImage image = to_rgb(frame);
   std::optional<RidgeTest> ridges;
-  if (s.floor_color && s.line_color)
+  if (s.floor_color && s.line_color) {
     ridges = RidgeTest::for_frame(*s.floor_color, *s.line_color, image, by_color, s.floor);
+  }
 
   LabelImage labels(frame.size);
   for (int y = 0; y < labels.height(); ++y) {
@@ -118,8 +120,9 @@ LabelImage Vision::labels(const ImageView& frame) {
     }
   }
   std::vector<bool> on_field(s.blobs.size());
-  for (int blob = 0; blob < std::ssize(s.blobs); ++blob)
+  for (int blob = 0; blob < std::ssize(s.blobs); ++blob) {
     on_field[blob] = s.finder.on_field(blob, s.outline);
+  }
   for (const Run& run : s.segmenter.runs()) {
     const Label label = on_field[run.blob] ? s.blobs[run.blob].label : kUnknown;
     std::fill(labels.row(run.y) + run.begin, labels.row(run.y) + run.end, label);

@@ -156,8 +156,9 @@ Carpet::Spot Carpet::look(Vec3 point, Vec3 direction, float pixel_width) const {
         std::min(distance + reach, half_width) - std::max(distance - reach, -half_width);
     cover = std::max(cover, overlap / (2 * reach));
   }
-  if (cover > 0)
+  if (cover > 0) {
     paint = mix(paint, world_.paints[world_.field.lines->color], static_cast<float>(cover));
+  }
   return {paint * light_at(point), label};
 }
 

@@ -42,8 +42,9 @@ double slope_of(MirrorProfile profile, double rim_slope, double u) {
 double height_of(const Mirror& mirror, double rim_slope, double u) {
   constexpr int kSteps = 16;
   double sum = 0;
-  for (int i = 0; i < kSteps; ++i)
+  for (int i = 0; i < kSteps; ++i) {
     sum += slope_of(mirror.profile, rim_slope, u * (i + 0.5) / kSteps);
+  }
   return mirror.radius * u * sum / kSteps;
 }
 

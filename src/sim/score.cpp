@@ -16,15 +16,17 @@ void Score::add_labels(const Plane<Label>& truth, const Plane<Label>& labels) {
     for (int x = 1; x + 1 < truth.width(); ++x) {
       const Label label = truth(x, y);
       if (truth(x - 1, y) != label || truth(x + 1, y) != label || truth(x, y - 1) != label ||
-          truth(x, y + 1) != label)
+          truth(x, y + 1) != label) {
         continue;
+      }
       const Label guess = labels(x, y);
       const bool clutter = label == kUnknown || !has_role(label);
       const bool masked_wall = field_.walls && label == field_.walls->color && guess == kUnknown;
       Count& count = counts_[clutter ? kUnknown : label];
       ++count.all;
-      if (guess == label || masked_wall || (clutter && std::ranges::count(objects, guess) == 0))
+      if (guess == label || masked_wall || (clutter && std::ranges::count(objects, guess) == 0)) {
         ++count.right;
+      }
     }
   }
 }
@@ -54,13 +56,15 @@ void Score::add(const Truth& truth, const Plane<Label>& labels,
                                     real.area >= labels.width() / 4;
     if (!expected) continue;
     ++wanted;
-    if (std::ranges::any_of(objects, [&](const SeenObject& seen) { return matches(real, seen); }))
+    if (std::ranges::any_of(objects, [&](const SeenObject& seen) { return matches(real, seen); })) {
       ++found;
+    }
   }
   for (const SeenObject& seen : objects) {
     if (std::ranges::none_of(truth.objects,
-                             [&](const TrueObject& real) { return matches(real, seen); }))
+                             [&](const TrueObject& real) { return matches(real, seen); })) {
       ++invented;
+    }
   }
 }
 

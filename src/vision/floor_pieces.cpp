@@ -27,8 +27,9 @@ void bridge_lines(std::span<const Label> grid, int apart, Label floor, Label lin
        start = flags.find(1, start + 1)) {
     const int first = static_cast<int>(start);
     int past = first + apart;
-    while (past + apart < end && past < first + kWidest * apart && grid[past] == line)
+    while (past + apart < end && past < first + kWidest * apart && grid[past] == line) {
       past += apart;
+    }
     if (grid[past] != floor && grid[past + apart] != floor) continue;
     for (int i = first - apart; i <= past; i += apart) cells[i] = 1;
   }
@@ -40,8 +41,9 @@ void sweep(const LabelImage& from, LabelImage& scratch, LabelImage& to, Combine 
   const auto pass = [combine](std::span<const Label> in, std::span<Label> out, std::size_t apart) {
     const std::size_t size = in.size();
     for (std::size_t i = 0; i < apart; ++i) out[i] = combine(in[i], in[i + apart]);
-    for (std::size_t i = apart; i + apart < size; ++i)
+    for (std::size_t i = apart; i + apart < size; ++i) {
       out[i] = combine(in[i], combine(in[i - apart], in[i + apart]));
+    }
     for (std::size_t i = size - apart; i < size; ++i) out[i] = combine(in[i], in[i - apart]);
   };
   pass(from.values(), scratch.values(), 1);
@@ -59,8 +61,9 @@ std::span<const Blob> FloorPieces::find(const LabelImage& grid, Label floor, Lab
                          [floor](Label label) { return static_cast<Label>(label == floor); });
   if (grid.height() >= 2 && grid.width() >= 1) {
     for (const int apart : {1, grid.width()}) {
-      if (line != floor)
+      if (line != floor) {
         bridge_lines(grid.values(), apart, floor, line, cells_.values(), scratch_.values());
+      }
     }
     sweep(cells_, scratch_, opened_, std::bit_and<Label>());
     sweep(opened_, scratch_, opened_, std::bit_or<Label>());

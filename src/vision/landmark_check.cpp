@@ -34,8 +34,9 @@ double foot_is_on_floor(const Patch& patch, Vec2 up, const Surroundings& around)
   const bool touches = is_ground(foot - blur * up) || is_ground(foot - 1.6 * blur * up);
   double beside = 0;
   for (const double side : {-1, 1}) {
-    for (const double reach : {2, 4, 8})
+    for (const double reach : {2, 4, 8}) {
       beside += is_ground(foot + blur / 2 * up + side * reach * blur * along) ? 1 : 0;
+    }
   }
   return (touches ? 0.55 : 0.25) + 0.45 * ramp(beside, 0, 3);
 }
@@ -80,8 +81,9 @@ double stands_on_floor(const Patch& patch, Vec2 up, const Target& landmark,
   double fit = 0.3 + 0.7 * ramp(floor_below, 0, 1.2);
   fit *= 0.2 + 0.8 * ramp(wall_below - floor_below, 1.5, -0.5);  // Then it is behind the wall.
   if (landmark.at_edge) fit *= ramp(floor_above, 3.5, 0.5);
-  if (landmark.walled && around.wall != kUnknown)
+  if (landmark.walled && around.wall != kUnknown) {
     fit *= 0.55 + 0.45 * ramp(wall_around / in_sight, 0, 0.6);
+  }
   if (landmark.inset) fit *= foot_is_on_floor(patch, up, around);
   return fit;
 }
@@ -144,8 +146,9 @@ double landmark_quality(const Patch& patch, const Target& landmark, const Surrou
 
 bool same_landmark(const Patch& main, const Patch& piece, const Target& landmark,
                    const FloorOutline& outline) {
-  if (piece.area() < 0.04 * main.area() || piece.area() < 0.65 * piece.ellipse().area())
+  if (piece.area() < 0.04 * main.area() || piece.area() < 0.65 * piece.ellipse().area()) {
     return false;
+  }
   const Vec2 up = outline.up_at(main.centroid());
   const Vec2 along{up.y, -up.x};
   const double height = main.extent(up);

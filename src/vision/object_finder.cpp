@@ -81,8 +81,9 @@ double ObjectFinder::solitude(const Patch& ball, std::span<const int> parts,
                               std::span<const Blob> blobs) const {
   double company = 0;
   for (int blob = 0; blob < std::ssize(blobs) && blob < static_cast<int>(2 * kMostPieces); ++blob) {
-    if (blobs[blob].label != blobs[parts.front()].label || std::ranges::count(parts, blob) > 0)
+    if (blobs[blob].label != blobs[parts.front()].label || std::ranges::count(parts, blob) > 0) {
       continue;
+    }
     company +=
         blobs[blob].area * ramp(ball.gap_to(patches_[blob]) / std::sqrt(ball.area()), 1.6, 0.6);
   }

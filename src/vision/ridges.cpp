@@ -27,8 +27,9 @@ RidgeTest::RidgeTest(Rgb floor, Rgb line, float least_contrast, Size frame)
   const float span = std::max(length(towards_line_), 1.0F);
   for (float& channel : towards_line_) channel /= span;
   const int widest = std::max(6, std::max(frame.width, frame.height) / 14);
-  for (int half_width = 3; half_width <= widest; half_width *= 2)
+  for (int half_width = 3; half_width <= widest; half_width *= 2) {
     half_widths_.push_back(half_width);
+  }
 }
 
 RidgeTest RidgeTest::for_frame(Rgb floor_color, Rgb line_color, const RgbImage& image,
@@ -40,8 +41,9 @@ RidgeTest RidgeTest::for_frame(Rgb floor_color, Rgb line_color, const RgbImage& 
   std::vector<float> grain{0};
   for (int y = 0; y < image.height(); y += kStride) {
     for (int x = kApart; x < image.width(); x += kStride) {
-      if (labels(x, y) == floor)
+      if (labels(x, y) == floor) {
         grain.push_back(std::abs(test.lineness(image(x, y)) - test.lineness(image(x - kApart, y))));
+      }
     }
   }
   const auto median = grain.begin() + std::ssize(grain) / 2;

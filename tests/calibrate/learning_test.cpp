@@ -85,8 +85,9 @@ TEST_P(Learning, FromOneFrame) {
       calibrate(field, render_frames(world, 1), {.view = GetParam()}).value();
   sim::Score score(field);
   score_new_frames(world, calibration.profile, 6, BallPlace::kNearby, score);
-  for (const char* name : {"field", "white", "orange"})
+  for (const char* name : {"field", "white", "orange"}) {
     EXPECT_GT(score.recall(*field.label_of(name)), 0.85) << name;
+  }
 }
 
 TEST_P(Learning, FromABallThatNeverLeavesTheDribbler) {
@@ -99,8 +100,9 @@ TEST_P(Learning, FromABallThatNeverLeavesTheDribbler) {
     const sim::Truth truth =
         sim::render(world, sim::draw_moment(world, 0, BallPlace::kInDribbler)).truth;
     const auto ball = std::ranges::find(truth.objects, "ball", &sim::TrueObject::name);
-    if (ball == truth.objects.end() || ball->area < (GetParam() == View::kForward ? 1000 : 30))
+    if (ball == truth.objects.end() || ball->area < (GetParam() == View::kForward ? 1000 : 30)) {
       continue;
+    }
     ++worlds;
     const Profile profile =
         calibrate(field, render_frames(world, 6, BallPlace::kInDribbler)).value().profile;
@@ -121,8 +123,9 @@ TEST(Masking, HidesTheBodyAndBeyondTheRimButNotTheField) {
     const sim::Truth truth = sim::render(world, sim::draw_moment(world, 50)).truth;
     std::array<std::array<double, 2>, 2> counts{};  // By whether it should be hidden, and is.
     for (std::size_t i = 0; i < hidden.values().size(); ++i) {
-      if (truth.hidden.values()[i] != 0 || truth.labels.values()[i] != kUnknown)
+      if (truth.hidden.values()[i] != 0 || truth.labels.values()[i] != kUnknown) {
         ++counts[truth.hidden.values()[i]][hidden.values()[i]];
+      }
     }
     EXPECT_GT(counts[1][1], 6 * counts[1][0]);
     EXPECT_LT(counts[0][1], 0.02 * counts[0][0]);

@@ -126,8 +126,9 @@ TEST_F(Calibrated, FindsTheBallAndLabelsTheFloor) {
   const RgbImage labels = to_rgb(load_picture("l/0.png").value().image.view());
   const auto truth = scenes[0].truth.labels.values();
   int agreed = 0;
-  for (std::size_t i = 0; i < truth.size(); ++i)
+  for (std::size_t i = 0; i < truth.size(); ++i) {
     agreed += truth[i] == 1 && labels.values()[i] == floor;
+  }
   EXPECT_GT(agreed, 0.8 * static_cast<double>(std::ranges::count(truth, 1)));
   EXPECT_EQ(load_picture("o/3.png").value().image.size(), kSize);
   EXPECT_THAT(succeed(kRun + "frames --stills"), says("confidence", "ball", "3.png"));
@@ -157,8 +158,9 @@ TEST_F(Calibrated, RawYuvHasTheRangeThatIsGiven) {
     const RgbImage a = to_rgb(load_picture("png/0.png").value().image.view());
     const RgbImage b = to_rgb(load_picture("raw/a_000000.png").value().image.view());
     int sum = 0;
-    for (std::size_t i = 0; i < a.values().size(); ++i)
+    for (std::size_t i = 0; i < a.values().size(); ++i) {
       sum += std::abs(a.values()[i].g - b.values()[i].g);
+    }
     return sum;
   };
   EXPECT_LT(error_with("--range full"), error_with(""));

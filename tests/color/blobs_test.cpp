@@ -7,8 +7,9 @@ namespace {
 LabelImage drawn(const std::vector<std::string>& rows) {
   LabelImage labels({static_cast<int>(rows[0].size()), static_cast<int>(rows.size())});
   for (int y = 0; y < labels.height(); ++y) {
-    for (int x = 0; x < labels.width(); ++x)
+    for (int x = 0; x < labels.width(); ++x) {
       labels(x, y) = rows[y][x] == '.' ? 0 : rows[y][x] - '0';
+    }
   }
   return labels;
 }

@@ -28,8 +28,9 @@ TEST(ProfileJson, ReadsBackTheSame) {
 TEST(ProfileJson, NamesThatLookLikeValuesStayNames) {
   Profile profile = made_profile(1);
   int i = 0;
-  for (const char* name : {"1e3", "null", "true", "7", "007"})
+  for (const char* name : {"1e3", "null", "true", "7", "007"}) {
     profile.field.colors[i++].name = name;
+  }
   EXPECT_TRUE(reads_as(to_json(profile), profile));
 }
 

@@ -13,8 +13,9 @@ inline Profile made_profile(std::uint64_t seed, std::string_view preset = "rcj-2
   const auto color = [&] { return Rgb{level(), level(), level()}; };
   const auto fill_with_runs = [&](std::span<std::uint8_t> values, std::size_t kinds) {
     std::uint8_t value = 0;
-    for (std::uint8_t& each : values)
+    for (std::uint8_t& each : values) {
       each = value = random.below(40) == 0 ? random.below(kinds) : value;
+    }
   };
 
   Profile profile{.field = preset_field(preset).value()};

@@ -22,8 +22,9 @@ TEST_F(Seeing, AllocatesNothingAfterTheFirstFrame) {
   ASSERT_TRUE(vision.process(view_of(blank), 0));
   const std::size_t before = allocations();
   std::size_t objects = 0;
-  for (int i = 0; i < std::ssize(frames); ++i)
+  for (int i = 0; i < std::ssize(frames); ++i) {
     objects += vision.process(view_of(frames[i]), i).value()->objects.size();
+  }
   EXPECT_EQ(allocations(), before);
   EXPECT_GT(objects, 2 * frames.size());
 }

@@ -85,8 +85,9 @@ class RawFrame {
       case kBgr:
       case kRgbx:
       case kBgrx:
-        for (std::size_t i = 0; i < name.size(); ++i)
+        for (std::size_t i = 0; i < name.size(); ++i) {
           row[x * name.size() + i] = channel(name[i], color);
+        }
         break;
       case kGray:
         row[x] = color.g;

@@ -13,8 +13,9 @@ namespace ocellus::test {
 inline std::vector<RgbImage> render_frames(const sim::World& world, int count,
                                            sim::BallPlace ball = sim::BallPlace::kNearby) {
   std::vector<RgbImage> frames(count);
-  for (int i = 0; i < count; ++i)
+  for (int i = 0; i < count; ++i) {
     frames[i] = sim::render(world, sim::draw_moment(world, i, ball)).frame;
+  }
   return frames;
 }
 
@@ -23,8 +24,9 @@ inline Result<Calibration> calibrate(const Field& field, std::span<const RgbImag
                                      const Profile* previous = nullptr) {
   Calibrator calibrator(field, options);
   for (std::size_t i = 0; i < frames.size(); ++i) {
-    if (Result<> added = calibrator.add(view_of(frames[i]), fmt::format("frame {}", i)); !added)
+    if (Result<> added = calibrator.add(view_of(frames[i]), fmt::format("frame {}", i)); !added) {
       return fail(added.error());
+    }
   }
   return calibrator.finish(previous);
 }

@@ -39,8 +39,9 @@ struct Canvas {
     const int step = FloorOutline::step_for(labels.size());
     LabelImage grid({labels.width() / step, labels.height() / step});
     for (int y = 0; y < grid.height(); ++y) {
-      for (int x = 0; x < grid.width(); ++x)
+      for (int x = 0; x < grid.width(); ++x) {
         grid(x, y) = labels(x * step + step / 2, y * step + step / 2);
+      }
     }
     FloorOutline outline;
     outline.trace(grid, labels.size(), view, kFloor, kLine);

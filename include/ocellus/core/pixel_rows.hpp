@@ -54,8 +54,9 @@ class YuvDecoder {
   static constexpr int kBelowBlack = 320;
   static constexpr auto kClipped = [] {
     std::array<std::uint8_t, 2 * kBelowBlack + 256> levels{};
-    for (int value = -kBelowBlack; std::uint8_t& level : levels)
+    for (int value = -kBelowBlack; std::uint8_t& level : levels) {
       level = std::clamp(value++, 0, 255);
+    }
     return levels;
   }();
   static constexpr std::uint8_t level(int fixed) { return kClipped[kBelowBlack + (fixed >> 16)]; }

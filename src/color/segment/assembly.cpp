@@ -68,8 +68,9 @@ void Assembly::join_bands() {
     Part* parts = all.parts.reserve(all.part_count, offset);
     PartId* parents = all.parents.reserve(all.part_count, offset);
     std::copy_n(band.parts.data(), band.part_count, parts + offset);
-    for (PartId id = 0; id < band.part_count; ++id)
+    for (PartId id = 0; id < band.part_count; ++id) {
       parents[offset + id] = offset + band.parents[id];
+    }
     stitch(i);
   }
 }
