@@ -94,6 +94,7 @@ std::vector<Case> try_paint(const Survey& survey, const Swatches& swatches, cons
     by_swatch[i] = swatches.has_paint(i, paint) ? kOnTrial : kUnknown;
   }
   std::vector<Case> cases;
+  cases.reserve(targets.size());
   std::vector<Target> repainted(targets.begin(), targets.end());
   for (Target& target : repainted)
     cases.push_back({std::exchange(target.color, kOnTrial), target.shape, paint});

@@ -18,9 +18,12 @@ void bridge_lines(std::span<const Label> grid, int apart, Label floor, Label lin
   const int size = static_cast<int>(grid.size());
   const int end = size - 2 * apart;
   for (int i = 2 * apart; i < end; ++i) {
-    // A sample on either blurred edge may be neither line nor floor.
-    starts[i] = (grid[i] == line) & (grid[i - apart] != line) &
-                ((grid[i - apart] == floor) | (grid[i - 2 * apart] == floor));
+    const Label here = grid[i];
+    const Label before = grid[i - apart];
+    const Label earlier = grid[i - 2 * apart];
+    // A sample on either blurred edge may be neither line nor floor. Branches would be slow.
+    starts[i] = static_cast<int>(here == line) & static_cast<int>(before != line) &
+                (static_cast<int>(before == floor) | static_cast<int>(earlier == floor));
   }
   const std::string_view flags(reinterpret_cast<const char*>(starts.data()), std::max(end, 0));
   for (std::size_t start = flags.find(1, 2L * apart); start != flags.npos;

@@ -11,9 +11,7 @@ namespace {
 using sim::BallPlace;
 using testing::Contains;
 
-auto has_code(std::string code) {
-  return Contains(testing::Field(&Problem::code, std::move(code)));
-}
+auto has_code(const char* code) { return Contains(testing::Field(&Problem::code, code)); }
 
 class Advice : public testing::Test {
  protected:

@@ -11,7 +11,7 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-MATCHER_P(IsNear, place, "") { return norm(arg - place) < 3; }
+MATCHER_P(is_near, place, "") { return norm(arg - place) < 3; }
 
 const Target kBallTarget{.name = "ball", .color = kBall, .least_angle = 0.014};
 const Target kGoalTarget{.name = "goal",
@@ -42,7 +42,7 @@ TEST(Balls, AreFoundInTheOpenOnALineAndAtTheWall) {
   for (const Vec2 place : {Vec2{300, 320}, Vec2{100, 400}, Vec2{500, 196}}) {
     EXPECT_THAT(convincing(Canvas::forward().box(kLine, {0, 394, 639, 406}).disc(kBall, place, 14),
                            kBallTarget),
-                ElementsAre(IsNear(place)));
+                ElementsAre(is_near(place)));
   }
 }
 
@@ -50,7 +50,7 @@ TEST(Balls, AreFoundCutInTwoOrCutOffByTheFrame) {
   EXPECT_THAT(
       convincing(Canvas::forward().disc(kBall, {300, 320}, 20).box(kUnknown, {299, 290, 301, 350}),
                  kBallTarget),
-      ElementsAre(IsNear(Vec2{300, 320})));
+      ElementsAre(is_near(Vec2{300, 320})));
   EXPECT_EQ(convincing(Canvas::forward().disc(kBall, {320, 560}, 130), kBallTarget).size(), 1);
 }
 
@@ -64,7 +64,7 @@ TEST(Balls, AreNotCablesShirtsSpecksOrPartsOfRobots) {
 TEST(Landmarks, AreOneObjectWithARobotInFront) {
   const Canvas canvas =
       Canvas::forward().box(kGoal, {200, 160, 440, 199}).box(kUnknown, {270, 130, 350, 230});
-  EXPECT_THAT(convincing(canvas, kGoalTarget), ElementsAre(IsNear(Vec2{320, 180})));
+  EXPECT_THAT(convincing(canvas, kGoalTarget), ElementsAre(is_near(Vec2{320, 180})));
 }
 
 TEST(Landmarks, AreNotBehindTheWallNorLyingOnTheFloor) {
@@ -80,7 +80,7 @@ TEST(Landmarks, AnOpenFrameIsCentredInItsMouth) {
   frame.walled = false;
   const Canvas canvas =
       Canvas::forward().box(kGoal, {200, 90, 440, 210}).box(kUnknown, {212, 102, 428, 210});
-  EXPECT_THAT(convincing(canvas, frame), ElementsAre(IsNear(Vec2{320, 150})));
+  EXPECT_THAT(convincing(canvas, frame), ElementsAre(is_near(Vec2{320, 150})));
 }
 
 TEST(Landmarks, APostOnTheFloorIsOneButAShirtBehindItsEdgeIsNot) {
@@ -92,7 +92,7 @@ TEST(Landmarks, APostOnTheFloorIsOneButAShirtBehindItsEdgeIsNot) {
                             .box(kFloor, {0, 200, 639, 479})
                             .box(kGoal, {60, 80, 76, 215})
                             .box(kGoal, {450, 130, 500, 188});
-  EXPECT_THAT(convincing(canvas, goal), ElementsAre(IsNear(Vec2{68, 147.5})));
+  EXPECT_THAT(convincing(canvas, goal), ElementsAre(is_near(Vec2{68, 147.5})));
 }
 
 TEST(Targets, AForwardCameraSeesOnlyOneOfTwoGoalsOfAName) {
