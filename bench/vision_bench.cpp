@@ -62,7 +62,7 @@ Result<> bench_vision() {
   fmt::print("| {:<23} | {:>8} | {:>8} | Ratio |\n", "Frame", "Blobs", "Vision");
   fmt::print("|{:-<25}|{:->10}|{:->10}|{:->7}|\n", "", ":", ":", ":");
   for (const View view : {View::kMirror, View::kForward}) {
-    for (const Size size : std::span(kSizes).first(3)) {
+    for (const Size size : kSizes) {
       const std::vector<cv::Mat> frames = render_frames(field, view, size, 8);
       const Result<Calibration> calibration = calibrate(field, frames);
       if (!calibration) return fail(calibration.error());

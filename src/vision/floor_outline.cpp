@@ -19,8 +19,10 @@ double floor_odds(Vec2 point, Size frame, View view) {
 
 int FloorOutline::step_for(Size frame) {
   constexpr double kSamples = 3000;
-  constexpr int kFinest = 6;
-  return std::max(kFinest, static_cast<int>(std::sqrt(frame.width / kSamples * frame.height)));
+  const int pixels = frame.width * frame.height;
+  // On the smallest frames a finer grid would cost as much as the blobs do.
+  const int finest = pixels < 40'000 ? 7 : 6;
+  return std::max(finest, static_cast<int>(std::sqrt(pixels / kSamples)));
 }
 
 void FloorOutline::trace(const LabelImage& grid, Size frame, View view, Label floor, Label line) {

@@ -38,41 +38,43 @@ void bridge_lines(std::span<const Label> grid, int apart, Label floor, Label lin
   }
 }
 
-// Combines each cell with its eight neighbours.
+// `to` and `from` never overlap, and `from` can be read `apart` past either end.
 template <class Combine>
-void sweep(const LabelImage& from, LabelImage& scratch, LabelImage& to, Combine combine) {
-  const auto pass = [combine](std::span<const Label> in, std::span<Label> out, std::size_t apart) {
-    const std::size_t size = in.size();
-    for (std::size_t i = 0; i < apart; ++i) out[i] = combine(in[i], in[i + apart]);
-    for (std::size_t i = apart; i + apart < size; ++i) {
-      out[i] = combine(in[i], combine(in[i - apart], in[i + apart]));
-    }
-    for (std::size_t i = size - apart; i < size; ++i) out[i] = combine(in[i], in[i - apart]);
-  };
-  pass(from.values(), scratch.values(), 1);
-  pass(scratch.values(), to.values(), from.width());
+void combine_three(const Label* __restrict from, int apart, Label* __restrict to, int size,
+                   Combine combine) {
+  for (int i = 0; i < size; ++i)
+    to[i] = combine(from[i], combine(from[i - apart], from[i + apart]));
 }
 
 }  // namespace
 
 std::span<const Blob> FloorPieces::find(const LabelImage& grid, Label floor, Label line) {
   constexpr int kLeastCells = 3;
+  const int width = grid.width();
+  const int size = width * grid.height();
+  const int margin = width + 1;
   if (cells_.size() != grid.size()) {
-    for (LabelImage* image : {&cells_, &opened_, &scratch_}) image->reset(grid.size());
+    cells_.reset(grid.size());
+    // Set margins take the floor to go on past the frame; clear ones add nothing to it.
+    for (std::vector<Label>& plane : eroding_) plane.assign(size + 2 * margin, 1);
+    for (std::vector<Label>& plane : dilating_) plane.assign(size + 2 * margin, 0);
   }
-  std::ranges::transform(grid.values(), cells_.values().begin(),
+  Label* const is_floor = eroding_[0].data() + margin;
+  Label* const narrowed = eroding_[1].data() + margin;
+  Label* const core = dilating_[0].data() + margin;
+  Label* const widened = dilating_[1].data() + margin;
+
+  std::ranges::transform(grid.values(), is_floor,
                          [floor](Label label) { return static_cast<Label>(label == floor); });
-  if (grid.height() >= 2 && grid.width() >= 1) {
-    for (const int apart : {1, grid.width()}) {
-      if (line != floor) {
-        bridge_lines(grid.values(), apart, floor, line, cells_.values(), scratch_.values());
-      }
-    }
-    sweep(cells_, scratch_, opened_, std::bit_and<Label>());
-    sweep(opened_, scratch_, opened_, std::bit_or<Label>());
-    std::ranges::transform(cells_.values(), opened_.values(), cells_.values().begin(),
-                           std::plus<Label>());
+  if (line != floor) {
+    for (const int apart : {1, width})
+      bridge_lines(grid.values(), apart, floor, line, {is_floor, is_floor + size}, cells_.values());
   }
+  combine_three(is_floor, 1, narrowed, size, std::bit_and<Label>());
+  combine_three(narrowed, width, core, size, std::bit_and<Label>());
+  combine_three(core, 1, widened, size, std::bit_or<Label>());
+  combine_three(widened, width, core, size, std::bit_or<Label>());
+  std::transform(is_floor, is_floor + size, core, cells_.values().begin(), std::plus<Label>());
   return finder_.find(cells_, kLeastCells);
 }
 

@@ -19,10 +19,6 @@ constexpr std::array<Vec2, 8> kDirections{{{1, 0},
                                            {0, -1},
                                            {kSlant, -kSlant}}};
 
-void keep_outermost(std::array<Vec2, 8>& extremes, int direction, Vec2 point) {
-  if (dot(kDirections[direction], point - extremes[direction]) > 0) extremes[direction] = point;
-}
-
 }  // namespace
 
 void Patch::add(const Run& run) {
@@ -33,19 +29,32 @@ void Patch::add(const Run& run) {
   const Vec2 middle = (left + right) / 2;
   if (area_ == 0) extremes_.fill(middle);
   extremes_[kSouth] = middle;
-  for (const int i : {kNorthEast, kEast, kSouthEast}) keep_outermost(extremes_, i, right);
-  for (const int i : {kSouthWest, kWest, kNorthWest}) keep_outermost(extremes_, i, left);
+  const auto keep = [this](Direction direction, bool further, Vec2 point) {
+    if (further) extremes_[direction] = point;
+  };
+  const auto sum = [](Vec2 point) { return point.x + point.y; };
+  const auto difference = [](Vec2 point) { return point.x - point.y; };
+  keep(kNorthEast, difference(right) > difference(extremes_[kNorthEast]), right);
+  keep(kEast, right.x > extremes_[kEast].x, right);
+  keep(kSouthEast, sum(right) > sum(extremes_[kSouthEast]), right);
+  keep(kSouthWest, difference(left) < difference(extremes_[kSouthWest]), left);
+  keep(kWest, left.x < extremes_[kWest].x, left);
+  keep(kNorthWest, sum(left) < sum(extremes_[kNorthWest]), left);
 
   // Pixels count as squares, so that even a single row has a thickness.
+  constexpr double kTwelfth = 1.0 / 12;
   area_ += length;
   sum_ = sum_ + length * middle;
-  sum_xx_ += length * (middle.x * middle.x + length * length / 12);
+  sum_xx_ += length * (middle.x * middle.x + length * length * kTwelfth);
   sum_xy_ += length * middle.x * y;
-  sum_yy_ += length * (y * y + 1.0 / 12);
+  sum_yy_ += length * (y * y + kTwelfth);
 }
 
 void Patch::add(const Patch& other) {
-  for (int i = 0; i < 8; ++i) keep_outermost(extremes_, i, other.extremes_[i]);
+  for (int i = 0; i < 8; ++i) {
+    if (dot(kDirections[i], other.extremes_[i] - extremes_[i]) > 0)
+      extremes_[i] = other.extremes_[i];
+  }
   area_ += other.area_;
   sum_ = sum_ + other.sum_;
   sum_xx_ += other.sum_xx_;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <span>
+#include <vector>
 
 #include "ocellus/color/blobs.hpp"
 
@@ -19,8 +21,8 @@ class FloorPieces {
 
  private:
   LabelImage cells_;
-  LabelImage opened_;
-  LabelImage scratch_;
+  std::array<std::vector<Label>, 2> eroding_;
+  std::array<std::vector<Label>, 2> dilating_;
   BlobFinder finder_;
 };
 
