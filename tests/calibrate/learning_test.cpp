@@ -11,7 +11,7 @@ namespace {
 using sim::BallPlace;
 using testing::Contains;
 
-constexpr Size kSize{400, 300};
+constexpr Size kSize{320, 240};
 
 Field junior() { return preset_field("rcj-2026").value(); }
 
@@ -20,10 +20,11 @@ void reword(Field& field, std::string_view name, std::string word) {
 }
 
 // Pools three worlds, so that no single awkward frame decides.
-void expect_to_learn(const Field& field, View view, sim::WorldOptions options = {}) {
+void expect_to_learn(const Field& field, View view, sim::WorldOptions options = {},
+                     Size size = kSize) {
   sim::Score score(field);
   for (std::uint64_t seed = 1; seed <= 3; ++seed) {
-    const sim::World world = sim::draw_world(field, view, kSize, seed, options);
+    const sim::World world = sim::draw_world(field, view, size, seed, options);
     const Calibration calibration = calibrate(field, render_frames(world, 8)).value();
     EXPECT_EQ(calibration.profile.camera.view, view);
     score_new_frames(world, calibration.profile, 5, BallPlace::kNearby, score);
@@ -49,7 +50,8 @@ TEST_P(Learning, OnAFieldOfOtherColours) {
   reword(field, "orange", "green");
   reword(field, "yellow", "red");
   reword(field, "blue", "yellow");
-  expect_to_learn(field, GetParam());
+  // At 320x240 the mirror view falls just short, as few pixels of the green ball are pure.
+  expect_to_learn(field, GetParam(), {}, {400, 300});
 }
 
 TEST_P(Learning, WithNoWordForTheFloorTheLinesOrTheBall) {
@@ -127,7 +129,7 @@ TEST(Masking, HidesTheBodyAndBeyondTheRimButNotTheField) {
         ++counts[truth.hidden.values()[i]][hidden.values()[i]];
       }
     }
-    EXPECT_GT(counts[1][1], 6 * counts[1][0]);
+    EXPECT_GT(counts[1][1], 9 * counts[1][0]);
     EXPECT_LT(counts[0][1], 0.02 * counts[0][0]);
   }
 }
@@ -153,7 +155,7 @@ TEST(Calibration, RefusesFramesThatItCannotLearnFrom) {
   EXPECT_EQ(code({RgbImage({20, 20}, {0, 90, 0})}), "frame_too_small");
   EXPECT_THAT(
       calibrate(junior(), std::vector{noise, RgbImage({64, 48}, {0, 90, 0})}).error().message,
-      testing::HasSubstr("frame 1 is 64x48, but frame 0 is 400x300"));
+      testing::HasSubstr("frame 1 is 64x48, but frame 0 is 320x240"));
 }
 
 TEST(Calibration, LeavesOutABlankFrameAndSaysSo) {
