@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <numbers>
 
 namespace ocellus {
 
@@ -20,10 +21,28 @@ constexpr double dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
 constexpr double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
 inline double norm(Vec2 a) { return std::sqrt(dot(a, a)); }
 
+inline Vec2 towards(double angle) { return {std::cos(angle), std::sin(angle)}; }
+inline double angle_of(Vec2 a) { return std::atan2(a.y, a.x); }
+constexpr Vec2 left_of(Vec2 a) { return {-a.y, a.x}; }
+
+/// Turns `a` by the angle from the x axis to the unit vector `heading`.
+constexpr Vec2 turned(Vec2 a, Vec2 heading) { return a.x * heading + a.y * left_of(heading); }
+
+/// The same angle, between -pi and pi.
+inline double wrapped(double angle) { return std::remainder(angle, 2 * std::numbers::pi); }
+
 /// A position on the field and a heading, counter-clockwise from its x axis.
 struct Pose {
   Vec2 position;
   double heading = 0;
+
+  /// From the robot frame to the field frame, and back.
+  [[nodiscard]] Vec2 to_field(Vec2 point) const {
+    return position + turned(point, towards(heading));
+  }
+  [[nodiscard]] Vec2 to_robot(Vec2 point) const {
+    return turned(point - position, towards(-heading));
+  }
 };
 
 /// The size of an image in pixels.

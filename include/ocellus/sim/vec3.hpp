@@ -36,8 +36,6 @@ constexpr Vec3 above(Vec2 place, double height) {
 }
 constexpr Vec2 below(Vec3 point) { return {point.x, point.y}; }
 
-inline Vec2 towards(double angle) { return {std::cos(angle), std::sin(angle)}; }
-
 /// Turns `v` about the vertical, from the x axis to the unit vector `heading`.
 constexpr Vec3 turned(Vec3 v, Vec2 heading) {
   return above(v.x * heading + v.y * Vec2{-heading.y, heading.x}, v.z);
