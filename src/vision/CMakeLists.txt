@@ -1,6 +1,6 @@
 ocellus_module(vision
   SOURCES ball_check.cpp floor_outline.cpp floor_pieces.cpp landmark_check.cpp object_finder.cpp
           patch.cpp ridges.cpp target.cpp tracker.cpp
-  PUBLIC ocellus::color ocellus::field)
+  PUBLIC ocellus::color ocellus::optics ocellus::field)
 # Without errno to set, square roots are single instructions.
 target_compile_options(ocellus_vision PRIVATE -fno-math-errno)

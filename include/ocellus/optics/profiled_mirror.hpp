@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "ocellus/core/space.hpp"
+
+namespace ocellus {
+
+/// A pinhole that looks along the axis of a mirror of any profile. It has no single viewpoint: each
+/// ray leaves from its own point of the mirror. The optical frame's origin is the mirror's tip.
+struct ProfiledMirror {
+  static constexpr std::string_view kName = "profiled-mirror";
+
+  double focal = 1;  ///< Pixels.
+  Vec2 centre;
+  double distance = 0;  ///< Metres from the pinhole to the tip.
+
+  // The profile, from the axis to the rim.
+  std::vector<double> radii;    ///< Metres, rising from 0.
+  std::vector<double> heights;  ///< Metres beyond the tip.
+  std::vector<double> slopes;
+
+  [[nodiscard]] std::optional<Ray> ray(Vec2 pixel) const;
+  [[nodiscard]] std::optional<Vec2> pixel(Vec3 point) const;
+  friend bool operator==(const ProfiledMirror&, const ProfiledMirror&) = default;
+};
+
+}  // namespace ocellus
