@@ -3,4 +3,5 @@ ocellus_module(optics
     camera.cpp
     free_form.cpp
     optics.cpp
+    profiled_mirror.cpp
   PUBLIC ocellus::core)

@@ -8,6 +8,13 @@
 
 namespace ocellus {
 
+/// One place on a mirror's profile.
+struct ProfilePoint {
+  double radius = 0;
+  double height = 0;  ///< Beyond the tip.
+  double slope = 0;
+};
+
 /// A pinhole that looks along the axis of a mirror of any profile. It has no single viewpoint: each
 /// ray leaves from its own point of the mirror. The optical frame's origin is the mirror's tip.
 struct ProfiledMirror {
@@ -21,6 +28,9 @@ struct ProfiledMirror {
   std::vector<double> radii;    ///< Metres, rising from 0.
   std::vector<double> heights;  ///< Metres beyond the tip.
   std::vector<double> slopes;
+
+  /// The profile between its points, of which there are at least two.
+  [[nodiscard]] ProfilePoint at(double radius) const;
 
   [[nodiscard]] std::optional<Ray> ray(Vec2 pixel) const;
   [[nodiscard]] std::optional<Vec2> pixel(Vec3 point) const;

@@ -1,0 +1,3 @@
+ocellus_test(mirrors
+  SOURCES profiled_mirror_test.cpp
+  LIBRARIES ocellus::optics)
