@@ -8,6 +8,7 @@
 #include "ocellus/core/space.hpp"
 
 // The models that have a single viewpoint. `optics.hpp` describes their frame and their functions.
+// Each holds from the axis out to where its formula first folds back, and gives nothing beyond.
 
 namespace ocellus {
 
@@ -86,9 +87,10 @@ struct DoubleSphere {
 /// Scaramuzza's model: the point `(x, y)` of the unit plane looks along `(x, y, depth(radius))`.
 struct Polynomial {
   static constexpr std::string_view kName = "polynomial";
+  static constexpr std::size_t kMaxTerms = 16;
 
   Intrinsics intrinsics;
-  std::vector<double> depth;  ///< From the constant term up.
+  std::vector<double> depth;  ///< From the constant term, which is above 0, up.
 
   [[nodiscard]] std::optional<Ray> ray(Vec2 pixel) const;
   [[nodiscard]] std::optional<Vec2> pixel(Vec3 point) const;
