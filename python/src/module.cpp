@@ -170,6 +170,7 @@ void bind_scene(py::module_& module) {
 
 void bind_vision(py::module_& module) {
   const auto create = [](const NotedProfile& noted, int threads, bool stills) {
+    unwrap(check_has_colors(noted.profile));
     return std::make_unique<SharedVision>(noted.profile, at_least(0, threads, "threads"), stills);
   };
   const auto process = [](SharedVision& self, const py::object& array, std::string_view format,
@@ -222,6 +223,7 @@ void bind_segmenter(py::module_& module) {
   const auto create = [](const NotedProfile& noted,
                          const std::optional<std::vector<std::string>>& classes, int min_area,
                          int threads) {
+    unwrap(check_has_colors(noted.profile));
     const Field& field = noted.profile.field;
     return std::make_unique<SharedSegmenter>(
         noted.profile, classes ? unwrap(labels_named(*classes, field)) : field.object_colors(),

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "json.hpp"
+#include "camera_json.hpp"
 #include "ocellus/field/description.hpp"
 #include "ocellus/formats/names.hpp"
 #include "ocellus/formats/profile_json.hpp"
@@ -27,15 +27,6 @@ Json from_yaml(const YAML::Node& node) {
     }
   }
   return json;
-}
-
-Json camera_json(const CameraSetup& camera) {
-  return {{"view", name_of(camera.view)},
-          {"size", {camera.size.width, camera.size.height}},
-          {"forward", name_of(camera.forward)},
-          {"flipped", camera.flipped},
-          {"height", camera.height ? Json(*camera.height) : Json()},
-          {"hidden", pack_runs(camera.hidden.values())}};
 }
 
 Json palette_json(const Palette& palette, const Field& field) {
@@ -73,11 +64,18 @@ void lay_out(const Json& json, int depth, std::string& text) {
 
 std::string to_json(const Profile& profile, std::string_view earlier) {
   Json json = earlier.empty() ? Json::object() : Json::parse(earlier);
-  json["format"] = kProfileFormat;
-  json["field"] = from_yaml(YAML::Load(to_yaml(profile.field)));
-  json["classes"] = class_names(profile.field);
-  json["camera"].update(camera_json(profile.camera));
-  json["palettes"]["default"].update(palette_json(profile.palette, profile.field));
+  // Colours alone need only the first format, which older programs read.
+  json["format"] = profile.has_colors() && !profile.camera.optics ? 1 : kProfileFormat;
+  if (profile.has_colors()) {
+    json["field"] = from_yaml(YAML::Load(to_yaml(profile.field)));
+    json["classes"] = class_names(profile.field);
+  }
+  write_camera(profile.camera, json["camera"]);
+  if (profile.has_colors()) {
+    json["palettes"]["default"].update(palette_json(profile.palette, profile.field));
+  } else {
+    for (const char* key : {"field", "classes", "palettes"}) json.erase(key);
+  }
   std::string text;
   lay_out(json, 0, text);
   return text + '\n';

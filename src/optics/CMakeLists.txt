@@ -4,5 +4,6 @@ ocellus_module(optics
     free_form.cpp
     lenses.cpp
     optics.cpp
+    parameters.cpp
     profiled_mirror.cpp
   PUBLIC ocellus::core)

@@ -1,3 +1,3 @@
 ocellus_module(robot
-  SOURCES calibrator.cpp vision.cpp
-  PUBLIC ocellus::calibrate)
+  SOURCES calibrator.cpp profile.cpp vision.cpp
+  PUBLIC ocellus::calibrate ocellus::optics)

@@ -40,7 +40,7 @@ TEST_F(Saving, FollowsALinkAndKeepsPermissions) {
 }
 
 TEST_F(Saving, NeverDestroysAnotherFile) {
-  for (const char* content : {"my thesis", R"({"name": "package"})", R"({"format": 2})"}) {
+  for (const char* content : {"my thesis", R"({"name": "package"})", R"({"format": 3})"}) {
     put("a.json", content);
     EXPECT_THAT(refusal(save_profile(made_profile(1), "a.json")), says("a.json", "left as it is"));
     EXPECT_EQ(bytes_of("a.json"), content);

@@ -28,6 +28,15 @@ inline constexpr Names<Forward, 4> kForwardNames{{{"up", Forward::kUp},
   return kForwardNames.at(static_cast<std::size_t>(forward)).first;
 }
 
+inline constexpr Names<OpticsOrigin, 4> kOriginNames{{{"lines", OpticsOrigin::kLines},
+                                                      {"board", OpticsOrigin::kBoard},
+                                                      {"import", OpticsOrigin::kImport},
+                                                      {"design", OpticsOrigin::kDesign}}};
+
+[[nodiscard]] constexpr std::string_view name_of(OpticsOrigin origin) {
+  return kOriginNames.at(static_cast<std::size_t>(origin)).first;
+}
+
 /// The name of every label, from `unknown` at 0.
 [[nodiscard]] inline std::vector<std::string> class_names(const Field& field) {
   std::vector<std::string> names{std::string(field.name_of(kUnknown))};

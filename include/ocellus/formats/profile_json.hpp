@@ -9,7 +9,7 @@
 namespace ocellus {
 
 /// Goes up only when older programs would misread a profile. A new key does not need it.
-inline constexpr int kProfileFormat = 1;
+inline constexpr int kProfileFormat = 2;
 
 /// A profile as the JSON file of docs/files.md. If it replaces the profile `earlier`, it keeps the
 /// keys of that file that this version does not know.

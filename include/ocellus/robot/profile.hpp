@@ -2,6 +2,7 @@
 
 #include "ocellus/color/palette.hpp"
 #include "ocellus/core/plane.hpp"
+#include "ocellus/core/result.hpp"
 #include "ocellus/field/field.hpp"
 #include "ocellus/optics/camera.hpp"
 #include "ocellus/vision/view.hpp"
@@ -55,5 +56,24 @@ struct Profile {
 
   friend bool operator==(const Profile&, const Profile&) = default;
 };
+
+/// Refuses a profile that holds only a camera. `Vision` and `Segmenter` need one that passes.
+[[nodiscard]] Result<> check_has_colors(const Profile& profile);
+
+/// Puts new optics into a profile, or starts one with `likely_view`. Colours stay, and the old
+/// placement goes. Refuses unsound optics, and a size at which the colours were not learned.
+[[nodiscard]] Result<Profile> with_optics(const std::optional<Profile>& previous, Size size,
+                                          Optics optics, OpticsOrigin origin);
+
+/// Mirror or forward: a guess, since a lens can bend light much as a mirror does.
+[[nodiscard]] View likely_view(const Optics& optics, Size size);
+
+/// What `view`, `forward`, `flipped` and `height` say, with no tilt. A mirror or an overhead camera
+/// looks straight down, with x towards its `forward` side; a forward camera looks level along x,
+/// with that side on top. A height that was not given is taken as 0.2 m, or 2 m overhead.
+[[nodiscard]] Mounting assumed_mounting(const CameraSetup& camera);
+
+/// The camera at its placement, or else at its assumed mounting. Refuses one without optics.
+[[nodiscard]] Result<Camera> camera_of(const CameraSetup& camera);
 
 }  // namespace ocellus
