@@ -57,6 +57,20 @@ Result<> save(const fs::path& path, const Result<std::string>& bytes) {
   return bytes.and_then([&](const std::string& made) { return write_file(path, made); });
 }
 
+/// The robot's pose, and the first ball in the field frame and the robot frame.
+std::string truth_row(const std::string& image, const sim::Moment& moment, View view) {
+  const auto cells = [](bool known, Vec2 place) {
+    return known ? fmt::format("{:.5f},{:.5f}", place.x, place.y) : ",";
+  };
+  const bool has_robot = view != View::kOverhead;
+  const bool has_ball = !moment.balls.empty();
+  const Vec2 ball = has_ball ? moment.balls.front().position : Vec2{};
+  return fmt::format("{},{},{},{},{}\n", image, cells(has_robot, moment.robot.position),
+                     has_robot ? fmt::format("{:.5f}", wrapped(moment.robot.heading)) : "",
+                     cells(has_ball, ball),
+                     cells(has_robot && has_ball, moment.robot.to_robot(ball)));
+}
+
 Result<> render_frames(const RenderArguments& arguments) {
   const auto field = load_field(arguments.field);
   if (!field) return fail(field.error());
@@ -74,10 +88,11 @@ Result<> render_frames(const RenderArguments& arguments) {
   ThreadPool pool(arguments.threads);
   Progress progress("Rendering", arguments.frames);
   std::string objects = "image,object,x,y,area\n";
+  std::string places = "image,x,y,heading,ball_x,ball_y,ball_forward,ball_left\n";
   for (int number = arguments.first; written && number < arguments.first + arguments.frames;
        ++number) {
-    const sim::Rendering rendering =
-        sim::render(world, sim::draw_moment(world, number, arguments.ball), pool);
+    const sim::Moment moment = sim::draw_moment(world, number, arguments.ball);
+    const sim::Rendering rendering = sim::render(world, moment, pool);
     const std::string name = fmt::format("frame_{:04}.png", number);
     written = save(output / name, encode_png(rendering.frame));
     if (written && truth) {
@@ -86,8 +101,10 @@ Result<> render_frames(const RenderArguments& arguments) {
     for (const auto& [object, pixel, area] : rendering.truth.objects) {
       objects += fmt::format("{},{},{:.2f},{:.2f},{}\n", name, object, pixel.x, pixel.y, area);
     }
+    places += truth_row(name, moment, arguments.view);
     progress.advance();
   }
+  if (written) written = write_file(output / "truth.csv", places);
   if (written && truth) written = write_file(*truth / "objects.csv", objects);
   if (written && truth) written = write_file(*truth / "classes.json", classes_json(*field) + '\n');
   return written.and_then([&] {
@@ -132,6 +149,8 @@ Command add_sim(CLI::App& app) {
   command->add_flag("--hard-shadow", arguments->options.hard_shadow, "Shade half of the field");
   command->add_flag("--distractors", arguments->options.distractors, "Add red cables and hands");
   command->add_flag("--open-goals", arguments->options.open_goals, "Make goals of posts and a bar");
+  command->add_flag("--home-made", arguments->options.home_made,
+                    "Use a cone, dome or dented mirror, off the camera's axis");
   command->add_option("--threads", arguments->threads, "Use at most this many (default: all cores)")
       ->type_name("N")
       ->check(between(0, 1024));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "draw.hpp"
 #include "paint.hpp"
@@ -24,6 +25,45 @@ Lens lens_covering(double half_angle, double half_side_px, double straightness) 
   return {half_side_px * straightness / std::tan(straightness * half_angle), straightness};
 }
 
+/// Tilts the camera in any direction, without turning it: nothing on a field can reveal a turn.
+void lean(Camera& camera, double limit, Chance& chance) {
+  const float bearing = chance.within(kPi);
+  rotate(camera.right, camera.down, bearing);
+  rotate(camera.axis, camera.right, chance.between(0, limit));
+  rotate(camera.right, camera.down, -bearing);
+}
+
+/// A cone adds no angle of its own, so it takes a wide lens close by to see from the robot's edge
+/// to the horizon.
+void size_cone(Mirror& cone, Camera& camera, double robot, Chance& chance) {
+  const double half_angle = chance.uniform(48, 56) * kDegree;
+  cone.radius = robot * chance.uniform(0.38, 0.48);
+  cone.rim_elevation = chance.uniform(-2, 4) * kDegree;
+  const double slope = std::tan((kPi / 2 + cone.rim_elevation - half_angle) / 2);
+  cone.distance = cone.radius * (1 / std::tan(half_angle) - slope);
+  camera.position = above({}, robot * chance.uniform(1.6, 2.1));
+}
+
+Flaws draw_flaws(const Mirror& mirror, Chance& chance) {
+  Flaws flaws{chance.in_ring(0, std::min(0.002, 0.1 * mirror.radius)),
+              chance.in_ring(0, 1.5 * kDegree)};
+  for (int i = mirror.profile == MirrorProfile::kHandFormed ? chance.count(3, 6) : 0; i > 0; --i) {
+    const double radius = mirror.radius * chance.uniform(0.35, 0.9);
+    flaws.dents.push_back({chance.in_ring(0.3 * mirror.radius, mirror.radius), radius,
+                           radius * chance.within(0.003)});
+  }
+  return flaws;
+}
+
+void make_at_home(Mirror& mirror, Camera& camera, double robot, Chance& chance) {
+  mirror.profile =
+      std::array{MirrorProfile::kCone, MirrorProfile::kSphere, MirrorProfile::kHyperboloid,
+                 MirrorProfile::kHandFormed}[chance.below(4)];
+  if (mirror.profile == MirrorProfile::kCone) size_cone(mirror, camera, robot, chance);
+  mirror.flaws = draw_flaws(mirror, chance);
+  lean(camera, 3 * kDegree, chance);
+}
+
 void mount_mirror(Camera& camera, const World& world, Chance& chance) {
   const double robot = world.robot_radius;
   const double side = std::min(camera.size.width, camera.size.height);
@@ -35,14 +75,18 @@ void mount_mirror(Camera& camera, const World& world, Chance& chance) {
   if (chance.happens(0.75)) {
     mirror.backing = chance.happens(0.7) ? draw_drab(chance, 0, 0.2) : draw_drab(chance, 0.5, 1);
   }
-  camera.optics = mirror;
   camera.centre = camera.centre + chance.in_box({0.06 * side, 0.04 * side});
   camera.position = above({}, robot * chance.uniform(1.9, 3));
   // The top of the image is forward, and the robot's left is on its right.
   camera.axis = {0, 0, -1};
   camera.right = {0, 1, 0};
   camera.down = {-1, 0, 0};
-  misalign(camera, 2 * kDegree, chance);
+  if (world.options.home_made) {
+    make_at_home(mirror, camera, robot, chance);
+  } else {
+    misalign(camera, 2 * kDegree, chance);
+  }
+  camera.optics = mirror;
 }
 
 void mount_forward(Camera& camera, const World& world, Chance& chance) {

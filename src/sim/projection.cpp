@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "chance.hpp"
+#include "mirror_shape.hpp"
+#include "ocellus/sim/true_rays.hpp"
 
 namespace ocellus::sim {
 namespace {
@@ -20,72 +21,19 @@ std::vector<Section> sections_of(const Lens& lens, int count) {
   return sections;
 }
 
-/// The slope at `u`, from 0 at the tip to 1 at the rim.
-double slope_of(MirrorProfile profile, double rim_slope, double u) {
-  const auto hyperbola = [&](double a) {
-    return rim_slope * u * std::hypot(1, a) / std::hypot(u, a);
-  };
-  switch (profile) {
-    case MirrorProfile::kSphere:
-      return std::tan(std::asin(std::min(0.999, u * std::sin(std::atan(rim_slope)))));
-    case MirrorProfile::kParaboloid:
-      return rim_slope * u;
-    case MirrorProfile::kHyperboloid:
-      return hyperbola(0.9);
-    case MirrorProfile::kHandFormed:
-      return hyperbola(0.55) * (1 + 0.02 * std::sin(4 * kPi * u));
+std::vector<Section> sections_of(const Mirror& mirror, const MirrorShape& shape) {
+  std::vector<Section> sections(static_cast<int>(mirror.rim_px) + 2);
+  const double focal = shape.focal_px();
+  double u = 0;
+  for (int radius = 0; radius < std::ssize(sections); ++radius) {
+    const double spread = radius / focal;
+    // Where the pinhole's ray meets the mirror, starting from the ray before.
+    for (int i = 0; i < 3; ++i) u = spread * (mirror.distance + shape.height_at(u)) / mirror.radius;
+    sections[radius] = {{u * mirror.radius, -shape.height_at(u)},
+                        off_axis(std::atan(spread) + 2 * std::atan(shape.slope_at(u)))};
   }
-  return 0;
+  return sections;
 }
-
-/// The mirror's height above its tip at `u`, by the midpoint rule.
-double height_of(const Mirror& mirror, double rim_slope, double u) {
-  constexpr int kSteps = 16;
-  double sum = 0;
-  for (int i = 0; i < kSteps; ++i) {
-    sum += slope_of(mirror.profile, rim_slope, u * (i + 0.5) / kSteps);
-  }
-  return mirror.radius * u * sum / kSteps;
-}
-
-/// A mirror, shaped so that its rim shows the wanted elevation.
-class Reflector {
- public:
-  explicit Reflector(const Mirror& mirror) : mirror_(mirror) {
-    // The slope and the height of the rim depend on each other, but only weakly.
-    for (int i = 0; i < 8; ++i) {
-      rim_slope_ = std::tan((kPi / 2 + mirror.rim_elevation - std::atan(spread_at(1))) / 2);
-    }
-  }
-
-  [[nodiscard]] double focal_px() const { return mirror_.rim_px / spread_at(1); }
-
-  [[nodiscard]] std::vector<Section> sections() const {
-    std::vector<Section> sections(static_cast<int>(mirror_.rim_px) + 2);
-    const double focal = focal_px();
-    double u = 0;
-    for (int radius = 0; radius < std::ssize(sections); ++radius) {
-      const double spread = radius / focal;
-      // Where the pinhole's ray meets the mirror, starting from the ray before.
-      for (int i = 0; i < 3; ++i) u = spread * (mirror_.distance + height_at(u)) / mirror_.radius;
-      const double tilt = std::atan(slope_of(mirror_.profile, rim_slope_, u));
-      sections[radius] = {{u * mirror_.radius, -height_at(u)},
-                          off_axis(std::atan(spread) + 2 * tilt)};
-    }
-    return sections;
-  }
-
- private:
-  [[nodiscard]] double height_at(double u) const { return height_of(mirror_, rim_slope_, u); }
-
-  /// The tangent of the angle at which the pinhole sees `u`.
-  [[nodiscard]] double spread_at(double u) const {
-    return u * mirror_.radius / (mirror_.distance + height_at(u));
-  }
-
-  Mirror mirror_;
-  double rim_slope_ = 1;
-};
 
 }  // namespace
 
@@ -97,10 +45,14 @@ Projection::Projection(const Camera& camera, const Pose& carrier) : camera_(came
   camera_.position += above(carrier.position, 0);
 
   if (const auto* mirror = std::get_if<Mirror>(&camera.optics)) {
-    const Reflector reflector(*mirror);
+    const MirrorShape shape(*mirror);
     rim_px_ = static_cast<float>(mirror->rim_px);
-    focal_px_ = static_cast<float>(reflector.focal_px());
-    sections_ = reflector.sections();
+    focal_px_ = static_cast<float>(shape.focal_px());
+    if (mirror->flaws) {
+      rig_.emplace(*mirror, *mirror->flaws, shape);
+    } else {
+      sections_ = sections_of(*mirror, shape);
+    }
   } else {
     const int reach = camera.size.width + camera.size.height + 64;
     rim_px_ = static_cast<float>(reach);
@@ -108,7 +60,16 @@ Projection::Projection(const Camera& camera, const Pose& carrier) : camera_(came
   }
 }
 
+Vec3 Projection::from_rig(ocellus::Vec3 v) const {
+  return static_cast<float>(v.x) * camera_.right + static_cast<float>(v.y) * camera_.down -
+         static_cast<float>(v.z) * camera_.axis;
+}
+
 Ray Projection::ray(float x, float y) const {
+  if (rig_) {
+    const auto [origin, direction] = rig_->reflected(Vec2{x, y} - camera_.centre);
+    return {camera_.position + from_rig(origin), from_rig(direction)};
+  }
   const auto dx = static_cast<float>(x - camera_.centre.x);
   const auto dy = static_cast<float>(y - camera_.centre.y);
   const float radius = std::sqrt(dx * dx + dy * dy);
@@ -126,6 +87,7 @@ Ray Projection::ray(float x, float y) const {
 }
 
 float Projection::beyond_rim(float x, float y) const {
+  if (rig_) return rim_px_ * static_cast<float>(rig_->reach(Vec2{x, y} - camera_.centre) - 1);
   return static_cast<float>(norm(Vec2{x, y} - camera_.centre)) - rim_px_;
 }
 
@@ -133,6 +95,16 @@ Ray Projection::ray_past_mirror(float x, float y) const {
   const Vec3 offset = above(Vec2{x, y} - camera_.centre, 0);
   return {camera_.position,
           unit(offset.x * camera_.right + offset.y * camera_.down - focal_px_ * camera_.axis)};
+}
+
+TrueRays true_rays(const Camera& camera) {
+  return [projection = Projection(camera, {})](Vec2 pixel) -> std::optional<ocellus::Ray> {
+    const auto x = static_cast<float>(pixel.x);
+    const auto y = static_cast<float>(pixel.y);
+    if (!(projection.beyond_rim(x, y) < 0)) return std::nullopt;
+    const auto [from, along] = projection.ray(x, y);
+    return ocellus::Ray{{from.x, from.y, from.z}, ocellus::unit({along.x, along.y, along.z})};
+  };
 }
 
 }  // namespace ocellus::sim

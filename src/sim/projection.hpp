@@ -1,13 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
+#include "flawed_rig.hpp"
 #include "ocellus/sim/camera.hpp"
 
 namespace ocellus::sim {
 
 /// From pixels to rays in the field frame. Lenses and mirrors are both round, so one table along
-/// the radius describes either.
+/// the radius describes either, unless the mirror has flaws.
 class Projection {
  public:
   Projection(const Camera& camera, const Pose& carrier);
@@ -28,10 +30,13 @@ class Projection {
   };
 
  private:
+  [[nodiscard]] Vec3 from_rig(ocellus::Vec3 v) const;
+
   Camera camera_;
   float rim_px_;
   float focal_px_ = 1;             ///< Of the pinhole under a mirror.
   std::vector<Section> sections_;  ///< One for each pixel of radius.
+  std::optional<FlawedRig> rig_;
 };
 
 }  // namespace ocellus::sim

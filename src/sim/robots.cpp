@@ -91,7 +91,8 @@ std::vector<Solid> draw_body(const World& world, Chance& chance) {
 
   if (const auto* mirror = std::get_if<Mirror>(&world.camera.optics)) {
     const auto lens_height = static_cast<float>(world.camera.position.z - mirror->distance);
-    solids.push_back({Drum{{}, lens_height, 0.15F * radius}, {grey(0.01F)}});
+    const float lens_radius = std::min(0.15F * radius, 0.5F * static_cast<float>(mirror->distance));
+    solids.push_back({Drum{{}, lens_height, lens_radius}, {grey(0.01F)}});
     add_struts(world, *mirror, chance, solids);
   }
   return solids;

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <variant>
+#include <vector>
 
 #include "ocellus/sim/vec3.hpp"
 
@@ -14,7 +15,21 @@ struct Lens {
   double straightness = 1;
 };
 
-enum class MirrorProfile { kSphere, kParaboloid, kHyperboloid, kHandFormed };
+enum class MirrorProfile { kSphere, kParaboloid, kHyperboloid, kHandFormed, kCone, kListed };
+
+/// A smooth round hollow in a mirror, or a bump if its depth is negative. Metres.
+struct Dent {
+  Vec2 centre;
+  double radius = 0;
+  double depth = 0;
+};
+
+/// What keeps a rig from being round. Here x is the camera's `right` and y its `down`.
+struct Flaws {
+  Vec2 offset;  ///< Of the pinhole from the mirror's axis, in metres.
+  Vec2 tilt;    ///< Of the pinhole's axis against the mirror's, in radians.
+  std::vector<Dent> dents;
+};
 
 /// A convex mirror with a pinhole camera under its tip. It has no single viewpoint.
 struct Mirror {
@@ -24,15 +39,18 @@ struct Mirror {
   double rim_px = 230;           ///< The rim's radius in the image.
   double rim_elevation = 0.1;    ///< Radians above the horizon that the rim shows.
   std::optional<Color> backing;  ///< The plate that holds it. Without one the ceiling shows.
+  /// For `kListed`: two or more, at even steps from the tip to the rim. They fix its elevation.
+  std::vector<double> slopes;
+  std::optional<Flaws> flaws;  ///< With them, even if all are 0, each ray is traced in space.
 };
 
 /// Where the pixels look. On a robot it is in the robot frame; overhead, in the field frame.
 struct Camera {
   Size size;
-  Vec2 centre;  ///< The pixel on the optical axis.
+  Vec2 centre;  ///< The pixel on a lens's axis, or the one that shows a mirror's tip.
   std::variant<Lens, Mirror> optics;
   Vec3 position;  ///< Of the pinhole, or of the mirror's tip.
-  Vec3 axis;      ///< Where the centre pixel looks.
+  Vec3 axis;      ///< The lens's or the mirror's, towards the scene.
   Vec3 right;     ///< Where the image's x axis leads.
   Vec3 down;      ///< Where its y axis leads.
 };

@@ -16,6 +16,7 @@ struct WorldOptions {
   bool hard_shadow = false;  ///< Across about half of the field.
   bool distractors = false;  ///< Some moments have a red cable or a hand on the field.
   bool open_goals = false;   ///< Goals are posts and a bar, and not boxes.
+  bool home_made = false;    ///< A mirror may be a cone or dented, and is off the camera's axis.
 };
 
 /// The room around the field. Its walls are a patchwork of posters, doors and windows.
