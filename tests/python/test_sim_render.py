@@ -22,6 +22,19 @@ def test_the_truth_files_agree_with_each_other(folder, run):
         [x.mean(), y.mean(), len(x)], abs=0.01)
 
 
+def test_the_true_places_agree_with_each_other_and_with_the_picture(run, tmp_path):
+    run(*SMALL[:5], "--home-made", "--frames", "3", "-o", tmp_path, "--truth", tmp_path / "truth")
+    with open(tmp_path / "truth.csv") as places, open(tmp_path / "truth/objects.csv") as objects:
+        rows = list(zip(csv.DictReader(places), csv.DictReader(objects), strict=True))
+    assert len(rows) == 3
+    for place, seen in rows:
+        robot, ball, relative = (complex(float(place[x]), float(place[y])) for x, y in [
+            ("x", "y"), ("ball_x", "ball_y"), ("ball_forward", "ball_left")])
+        assert abs(robot + relative * np.exp(1j * float(place["heading"])) - ball) < 1e-3
+        shown = complex(240 - float(seen["y"]), float(seen["x"]) - 320)
+        assert abs(np.angle(shown / relative)) < 0.4
+
+
 def test_a_frame_depends_only_on_the_seed_and_its_number(run, tmp_path):
     def third_frame(name, *options):
         run(*SMALL, "-o", tmp_path / name, *options)
