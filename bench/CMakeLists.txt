@@ -1,7 +1,7 @@
 find_package(OpenCV REQUIRED core imgproc imgcodecs)
 
-add_executable(ocellus_bench main.cpp blobs_bench.cpp scenes.cpp vision_bench.cpp)
-target_link_libraries(ocellus_bench PRIVATE ocellus::robot ocellus::sim hwy::hwy ${OpenCV_LIBS})
+add_executable(ocellus_bench main.cpp blobs_bench.cpp dewarp_bench.cpp scenes.cpp vision_bench.cpp)
+target_link_libraries(ocellus_bench PRIVATE ocellus::dewarp ocellus::sim hwy::hwy ${OpenCV_LIBS})
 target_compile_definitions(ocellus_bench PRIVATE SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 ocellus_warnings(ocellus_bench)
 

@@ -18,4 +18,7 @@ void bench_blobs(const std::vector<Picture>& pictures);
 /// rendered frames.
 [[nodiscard]] Result<> bench_vision();
 
+/// Prints the time to dewarp a frame beside `cv::remap`'s, and fails if their pictures differ.
+[[nodiscard]] Result<> bench_dewarp();
+
 }  // namespace ocellus::bench

@@ -6,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "benches.hpp"
+#include "instruction_sets.hpp"
 #include "ocellus/color/segmenter.hpp"
 #include "race.hpp"
 
@@ -56,18 +57,6 @@ class OpenCvBlobs {
 /// Brings every cache line of the frame to the processor, which no method can do without.
 void read_frame(const cv::Mat& frame) {
   for (const volatile std::uint8_t* byte = frame.data; byte < frame.dataend; byte += 64) *byte;
-}
-
-struct InstructionSet {
-  std::string name;
-  std::int64_t disabled;  ///< The better Highway targets.
-};
-
-/// The best that the processor has and, where that is AVX-512, AVX2 as well.
-std::vector<InstructionSet> instruction_sets() {
-  const std::int64_t supported = hwy::SupportedTargets();
-  if ((supported & HWY_AVX3) != 0) return {{"AVX-512", 0}, {"AVX2", HWY_AVX3 | HWY_AVX3_DL}};
-  return {{(supported & HWY_AVX2) != 0 ? "AVX2" : "Ocellus", 0}};
 }
 
 /// Prints one row, and returns how many times quicker than OpenCV each instruction set is.
@@ -133,16 +122,7 @@ void bench_blobs(const std::vector<Picture>& pictures) {
   bench_picture(pure_noise(), std::span(kSizes).subspan(1, 2), sets);
 
   fmt::print("\n");
-  for (std::size_t i = 0; i < sets.size(); ++i) {
-    double log_sum = 0;
-    double least = rows.front()[i];
-    for (const std::vector<double>& row : rows) {
-      log_sum += std::log(row[i]);
-      least = std::min(least, row[i]);
-    }
-    fmt::print("{}: geometric mean {:.1f}x OpenCV, least {:.1f}x (noise left out)\n", sets[i].name,
-               std::exp(log_sum / static_cast<double>(rows.size())), least);
-  }
+  print_means(sets, rows, "noise left out");
 }
 
 }  // namespace ocellus::bench

@@ -1,4 +1,5 @@
 // ocellus_bench [PHOTO...]: times the per-frame path, on the usual pictures or on those given.
+// ocellus_bench --dewarp: times dewarping alone.
 
 #include <fmt/core.h>
 
@@ -20,7 +21,16 @@ std::vector<Picture> usual_pictures() {
           photo("markers", folder / "soccer-junior-omicron/frame7.jpg", false)};
 }
 
+int status_of(const Result<>& done) {
+  if (!done) fmt::print(stderr, "{}\n", done.error().message);
+  return done ? 0 : 1;
+}
+
 int run(std::span<char*> photos) {
+  cv::setNumThreads(0);
+  if (photos.size() == 1 && std::string_view(photos[0]) == "--dewarp")
+    return status_of(bench_dewarp());
+
   std::vector<Picture> pictures;
   for (const std::filesystem::path path : photos) {
     pictures.push_back(photo(path.stem(), path, true));
@@ -33,12 +43,9 @@ int run(std::span<char*> photos) {
     }
   }
 
-  cv::setNumThreads(0);
   bench_blobs(pictures);
   if (!photos.empty()) return 0;
-  const Result<> done = bench_vision();
-  if (!done) fmt::print(stderr, "{}\n", done.error().message);
-  return done ? 0 : 1;
+  return status_of(bench_vision().and_then(bench_dewarp));
 }
 
 }  // namespace

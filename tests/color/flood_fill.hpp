@@ -1,9 +1,6 @@
 #pragma once
 
-#include "segment/targets.hpp"
-
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <tuple>
@@ -11,6 +8,7 @@
 
 #include "ocellus/color/blobs.hpp"
 #include "ocellus/core/random.hpp"
+#include "support/every_target.hpp"
 
 namespace ocellus::test {
 
@@ -87,22 +85,6 @@ class FloodFill {
   std::vector<Blob> blobs_;
   std::vector<Run> runs_;
 };
-
-/// Calls `check` with each instruction set that is built in and that the processor has.
-template <class Check>
-void on_every_target(const Check& check) {
-#if HWY_TARGETS == HWY_STATIC_TARGET
-  check(hwy::TargetName(HWY_STATIC_TARGET));
-#else
-  static const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
-  ASSERT_FALSE(targets.empty());
-  for (const std::int64_t target : targets) {
-    hwy::SetSupportedTargetsForTest(target);
-    check(hwy::TargetName(target));
-  }
-  hwy::SetSupportedTargetsForTest(0);
-#endif
-}
 
 inline int between(Random& random, int low, int high) {
   return low + static_cast<int>(random.below(high - low + 1));

@@ -1,6 +1,6 @@
 #include "segment/classify.hpp"
 
-#include "segment/targets.hpp"
+#include "ocellus/core/simd_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "segment/classify.cpp"

@@ -1,0 +1,3 @@
+ocellus_test(dewarp
+  SOURCES dewarper_test.cpp views_test.cpp ../support/allocations.cpp
+  LIBRARIES ocellus::dewarp hwy::hwy)
