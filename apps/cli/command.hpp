@@ -21,6 +21,7 @@ struct Command {
 
 Command add_calibrate(CLI::App& app);
 Command add_run(CLI::App& app);
+Command add_camera(CLI::App& app);
 Command add_field(CLI::App& app);
 Command add_sim(CLI::App& app);
 

@@ -1,17 +1,10 @@
 #include "ocellus/formats/results_json.hpp"
 
-#include <cmath>
-
 #include "json.hpp"
 #include "ocellus/formats/names.hpp"
 
 namespace ocellus {
 namespace {
-
-double rounded(double value, int decimals) {
-  const double scale = std::pow(10.0, decimals);
-  return std::round(value * scale) / scale;
-}
 
 Json point_json(Vec2 point, int decimals) {
   return {rounded(point.x, decimals), rounded(point.y, decimals)};
@@ -52,17 +45,13 @@ std::string scene_json(const Scene& scene, std::int64_t frame, std::string_view 
 
 std::string calibration_json(const Calibration& calibration) {
   const Profile& profile = calibration.profile;
-  Json problems = Json::array();
-  for (const Problem& problem : calibration.problems) {
-    problems.push_back({{"code", problem.code}, {"message", problem.message}});
-  }
   return compact({{"learned", names_json(profile.field, calibration.learned)},
                   {"unseen", names_json(profile.field, calibration.unseen)},
                   {"geometry", false},
                   {"view", name_of(profile.camera.view)},
                   {"size", {profile.camera.size.width, profile.camera.size.height}},
                   {"frames_used", calibration.frames_used.size()},
-                  {"problems", std::move(problems)}});
+                  {"problems", problems_json(calibration.problems)}});
 }
 
 std::string classes_json(const Field& field) { return compact(class_names(field)); }

@@ -1,5 +1,18 @@
 ocellus_module(optics
   SOURCES
+    board/album.cpp
+    board/bundle.cpp
+    board/calibrator.cpp
+    board/checks.cpp
+    board/choice.cpp
+    board/completion.cpp
+    board/corner.cpp
+    board/detect.cpp
+    board/families.cpp
+    board/first_guess.cpp
+    board/grid.cpp
+    board/pyramid.cpp
+    board/saddles.cpp
     camera.cpp
     free_form.cpp
     lenses.cpp

@@ -20,7 +20,7 @@ struct HintRow {
 
 /// Reads a table of `image,x,y,label` as people and spreadsheets save it. A label is one of the
 /// field's classes, or `other` or `unknown` for none. A mistake is reported with its line.
-[[nodiscard]] Result<std::vector<HintRow>> parse_hints(std::string_view csv, const Field& field,
+[[nodiscard]] Result<std::vector<HintRow>> parse_hints(std::string_view text, const Field& field,
                                                        std::string_view file_name);
 
 }  // namespace ocellus

@@ -1,0 +1,57 @@
+#include "ocellus/formats/pixels_csv.hpp"
+
+#include <array>
+
+#include "csv.hpp"
+
+namespace ocellus {
+namespace {
+
+constexpr std::array<std::string_view, 2> kColumns{"x", "y"};
+
+/// Fractions of a pixel are usual here, so the decimal mark that goes with the separator is
+/// trusted.
+Result<double> read_coordinate(const csv::Row& row, std::size_t column) {
+  const std::string& cell = row.cells[column];
+  const char usual_mark = row.separator == ';' ? ',' : '.';
+  const std::optional<double> value = csv::number_in(cell);
+  if (!value) {
+    return fail("", "{} is '{:.40}', but should be a pixel's place, such as 1204.5",
+                kColumns[column], cell);
+  }
+  if (csv::could_be_thousands(cell) && cell.find(usual_mark) == cell.npos) {
+    return fail("", "{0} is '{1}', which could be a fraction or thousands; write {1}0 or {2:.0f}",
+                kColumns[column], cell, 1000 * *value);
+  }
+  return *value;
+}
+
+bool is_in_frame(Vec2 pixel, Size size) {
+  return pixel.x >= -0.5 && pixel.y >= -0.5 && pixel.x <= size.width - 0.5 &&
+         pixel.y <= size.height - 0.5;
+}
+
+}  // namespace
+
+Result<std::vector<Vec2>> parse_pixels(std::string_view text, std::string_view file_name) {
+  std::vector<Vec2> pixels;
+  const auto keep = [&](const csv::Row& row) {
+    return read_coordinate(row, 0).and_then([&](double x) {
+      return read_coordinate(row, 1).map([&](double y) { pixels.push_back({x, y}); });
+    });
+  };
+  const csv::Layout layout{.code = "bad_pixels", .columns = kColumns, .only_numbers = true};
+  return csv::read(text, layout, file_name, keep).map([&] { return std::move(pixels); });
+}
+
+std::string floor_csv(std::span<const Vec2> pixels, const Camera& camera) {
+  std::string table = "x,y,forward,left\n";
+  for (const Vec2 pixel : pixels) {
+    const auto point = is_in_frame(pixel, camera.size) ? camera.floor_point(pixel) : std::nullopt;
+    table += fmt::format("{},{},", pixel.x, pixel.y);
+    table += point ? fmt::format("{:.5f},{:.5f}\n", point->x, point->y) : ",\n";
+  }
+  return table;
+}
+
+}  // namespace ocellus
