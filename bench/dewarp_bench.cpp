@@ -21,7 +21,6 @@ CameraSetup mirror_camera(Size size) {
 Result<Dewarper> dewarper_of(bool panorama, Size size) {
   const CameraSetup camera = mirror_camera(size);
   if (!panorama) return dewarper_for(camera, birdseye_for(camera, {size.width, size.height}));
-  if (getenv("SQ")) return dewarper_for(camera, panorama_for(camera, {size.width, size.height}));
   return dewarper_for(camera, panorama_for(camera, {2 * size.width, size.height / 2}));
 }
 

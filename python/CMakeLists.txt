@@ -8,9 +8,10 @@ foreach(file ${files})
   configure_file(ocellus/${file} ${package}/${file} COPYONLY)
 endforeach()
 
-Python_add_library(ocellus_python MODULE WITH_SOABI src/array_layout.cpp src/module.cpp)
+Python_add_library(ocellus_python MODULE WITH_SOABI
+  src/array_layout.cpp src/dewarper.cpp src/module.cpp)
 set_target_properties(ocellus_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
-target_link_libraries(ocellus_python PRIVATE ocellus::io pybind11::headers)
+target_link_libraries(ocellus_python PRIVATE ocellus::dewarp ocellus::io pybind11::headers)
 target_compile_definitions(ocellus_python PRIVATE OCELLUS_VERSION="${PROJECT_VERSION}")
 # Only glue lives here, and optimising pybind11 fully would slow the build.
 target_compile_options(ocellus_python PRIVATE -O1)

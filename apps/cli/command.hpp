@@ -22,6 +22,8 @@ struct Command {
 Command add_calibrate(CLI::App& app);
 Command add_run(CLI::App& app);
 Command add_camera(CLI::App& app);
+Command add_import(CLI::App& app);
+Command add_dewarp(CLI::App& app);
 Command add_field(CLI::App& app);
 Command add_sim(CLI::App& app);
 
@@ -50,6 +52,20 @@ inline CLI::Validator between(double low, double high) {
     return good ? "" : fmt::format("'{}' should be a number from {} to {}", given, low, high);
   };
   return {check, ""};
+}
+
+/// Adds `--size WxH`, for pictures as large as any that can be read.
+inline CLI::Option* add_sides(CLI::App& command, const std::function<void(Size)>& take,
+                              const std::string& description) {
+  const auto check = [=](const std::pair<int, int>& sides) {
+    const Size size{sides.first, sides.second};
+    const Result<> sound = check_layout(PixelFormat::kGray, size, size.width);
+    if (!sound) throw CLI::ValidationError("--size", sound.error().message);
+    take(size);
+  };
+  return command.add_option_function<std::pair<int, int>>("--size", check, description)
+      ->delimiter('x')
+      ->type_name("WxH");
 }
 
 }  // namespace ocellus::cli

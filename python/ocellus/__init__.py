@@ -9,6 +9,7 @@
 from ._core import (
     Blob,
     Blobs,
+    Dewarper,
     Error,
     Object,
     Problem,
@@ -23,6 +24,7 @@ from ._core import (
 __all__ = [
     "Blob",
     "Blobs",
+    "Dewarper",
     "Error",
     "Object",
     "Problem",

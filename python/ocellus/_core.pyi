@@ -30,6 +30,8 @@ class Profile:
     @property
     def view(self) -> str: ...
     @property
+    def optics(self) -> str | None: ...
+    @property
     def classes(self) -> list[str]: ...
     @property
     def learned(self) -> list[str]: ...
@@ -116,3 +118,50 @@ class Segmenter:
         threads: int = 0,
     ) -> None: ...
     def blobs(self, frame: _Frame, format: str = "bgr", *, range: str = "limited") -> Blobs: ...
+
+class Dewarper:
+    @staticmethod
+    def panorama(
+        profile: Profile,
+        width: int | None = None,
+        height: int | None = None,
+        *,
+        heading: float | None = None,
+        fov: float | None = None,
+        top: float | None = None,
+        bottom: float | None = None,
+        threads: int = 0,
+    ) -> Dewarper: ...
+    @staticmethod
+    def birdseye(
+        profile: Profile,
+        width: int | None = None,
+        height: int | None = None,
+        *,
+        reach: float | None = None,
+        threads: int = 0,
+    ) -> Dewarper: ...
+    @staticmethod
+    def perspective(
+        profile: Profile,
+        width: int | None = None,
+        height: int | None = None,
+        *,
+        heading: float | None = None,
+        elevation: float | None = None,
+        fov: float | None = None,
+        threads: int = 0,
+    ) -> Dewarper: ...
+    def __call__(
+        self,
+        frame: _Frame,
+        format: str | None = None,
+        *,
+        range: str = "limited",
+        out: _Frame | None = None,
+    ) -> _Frame: ...
+    def floor_point(self, x: float, y: float) -> tuple[float, float]: ...
+    @property
+    def map(self) -> NDArray[numpy.float32]: ...
+    @property
+    def size(self) -> tuple[int, int]: ...

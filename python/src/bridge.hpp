@@ -50,6 +50,11 @@ class BorrowedFrame {
 
   [[nodiscard]] const ImageView& view() const { return view_; }
 
+  /// Null for an array that is read-only.
+  [[nodiscard]] std::uint8_t* writable() const {
+    return buffer_.readonly ? nullptr : static_cast<std::uint8_t*>(buffer_.ptr);
+  }
+
  private:
   static py::buffer_info bytes_of(const py::object& array) {
     if (PyObject_CheckBuffer(array.ptr()) == 0) {

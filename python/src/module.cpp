@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "bridge.hpp"
+#include "bindings.hpp"
 #include "ocellus/formats/names.hpp"
 #include "ocellus/formats/text.hpp"
 #include "ocellus/io/field_file.hpp"
@@ -13,19 +13,6 @@ namespace {
 
 using namespace py::literals;
 using Path = std::filesystem::path;
-
-/// Python's `Profile` also remembers what its calibration had to say.
-struct NotedProfile {
-  Profile profile;
-  std::vector<Problem> problems;
-};
-
-int at_least(int least, int value, std::string_view option) {
-  if (value < least) {
-    unwrap<void>(fail("bad_option", "{} must be {} or more, not {}", option, least, value));
-  }
-  return value;
-}
 
 std::vector<std::string> names_if_learned(const Profile& profile, bool learned) {
   std::vector<std::string> names;
@@ -107,6 +94,13 @@ void bind_profile(py::module_& module) {
           },
           "The frames' width and height.")
       .def_property_readonly("view", [](Self self) { return name_of(self.profile.camera.view); })
+      .def_property_readonly(
+          "optics",
+          [](Self self) {
+            const std::optional<Optics>& optics = self.profile.camera.optics;
+            return optics ? std::optional(name_of(*optics)) : std::nullopt;
+          },
+          "The name of the camera's model, if it has one.")
       .def_property_readonly(
           "classes", [](Self self) { return class_names(self.profile.field); },
           "The names that labels index, from 'unknown' at 0.")
@@ -256,4 +250,5 @@ PYBIND11_MODULE(_core, module) {
   bind_vision(module);
   bind_blobs(module);
   bind_segmenter(module);
+  bind_dewarper(module);
 }

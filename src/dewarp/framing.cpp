@@ -122,7 +122,7 @@ Result<> check_options(const ViewOptions& options, double widest_fov) {
   for (const auto& [name, value, low, high, is_angle] :
        {Limit{"width", options.width, 1, kMaxImageSide, false},
         Limit{"height", options.height, 1, kMaxImageSide, false},
-        Limit{"range", options.range, 0.001, 1000, false},
+        Limit{"reach", options.range, 0.001, 1000, false},
         Limit{"heading", options.heading, -2 * kPi, 2 * kPi},
         Limit{"fov", options.fov, kDegree, widest_fov},
         Limit{"elevation", options.elevation, -kPi / 2, kPi / 2},
@@ -148,7 +148,8 @@ Result<Size> size_for(const ViewOptions& options, Vec2 natural) {
   const auto side = [&](double length) {
     return static_cast<int>(std::lround(std::clamp<double>(scale * length, 1, kMaxImageSide)));
   };
-  const Size size{options.width.value_or(side(natural.x)), options.height.value_or(side(natural.y))};
+  const Size size{options.width.value_or(side(natural.x)),
+                  options.height.value_or(side(natural.y))};
   if (std::int64_t{size.width} * size.height <= kMaxImagePixels) return size;
   return fail("bad_option", "a picture of {}x{} is too large: the most is {} pixels", size.width,
               size.height, kMaxImagePixels);
@@ -169,7 +170,8 @@ Result<Panorama> panorama_for(const CameraSetup& setup, const ViewOptions& optio
   const bool all_round = setup.view != View::kForward;
   const double ahead = all_round ? 0 : heading_of(survey->mounting().axes.z);
   const Vec2 level = towards(ahead);
-  const double seen = all_round ? 2 * kPi : survey->fov({level.x, level.y, 0}, {-level.y, level.x, 0});
+  const double seen =
+      all_round ? 2 * kPi : survey->fov({level.x, level.y, 0}, {-level.y, level.x, 0});
   const double top = survey->elevation(0.995);
   const double lowest = survey->elevation(0.005);
   const double floor = top > kLowestUsualElevation + kDegree ? kLowestUsualElevation : -kPi / 2;
@@ -183,7 +185,8 @@ Result<Panorama> panorama_for(const CameraSetup& setup, const ViewOptions& optio
                 view.bottom);
   }
   return size_for(options, survey->pixels_per_radian() * Vec2{view.fov, view.top - view.bottom})
-      .map([&](Size size) { return Panorama{size, view.heading, view.fov, view.top, view.bottom}; });
+      .map(
+          [&](Size size) { return Panorama{size, view.heading, view.fov, view.top, view.bottom}; });
 }
 
 Result<Birdseye> birdseye_for(const CameraSetup& setup, const ViewOptions& options) {
@@ -224,7 +227,8 @@ Result<Perspective> perspective_for(const CameraSetup& setup, const ViewOptions&
     // The picture's top edge is at the mirror's rim, or the horizon in its upper part.
     natural = 2 * survey->pixels_per_radian() * Vec2{1, 0.75};
     const double half_height = std::atan(0.75 * std::tan(options.fov.value_or(usual.fov) / 2));
-    usual.elevation = std::clamp(survey->elevation(0.995) - half_height, -kPi / 2, -half_height / 3);
+    usual.elevation =
+        std::clamp(survey->elevation(0.995) - half_height, -kPi / 2, -half_height / 3);
   } else {
     if (setup.view == View::kForward) {
       usual.heading = heading_of(axis);
@@ -237,7 +241,8 @@ Result<Perspective> perspective_for(const CameraSetup& setup, const ViewOptions&
   }
   return size_for(options, natural).map([&](Size size) {
     return Perspective{size, options.heading.value_or(usual.heading),
-                       options.elevation.value_or(usual.elevation), options.fov.value_or(usual.fov)};
+                       options.elevation.value_or(usual.elevation),
+                       options.fov.value_or(usual.fov)};
   });
 }
 

@@ -93,9 +93,8 @@ HWY_INLINE void split(Tag tag, hn::Vec<Tag> vector, const Take& take, int first 
   }
 }
 
-/// A vector of `Lane`s from anywhere: lane `i` of block `k` is at `offsets[4 * k + i]`. Loading
-/// each into every lane and blending is quicker than inserting them, or the processors' own
-/// gathers.
+/// A vector of `Lane`s from anywhere: lane `i` of block `k` is at `offsets[4 * k + i]`. Each is
+/// loaded into every lane and blended in, as the processors' own gathers are slow.
 template <class Lane, int kWidth = kVectorBytes>
 HWY_INLINE Bytes gather(const std::uint8_t* base, const std::uint32_t* offsets) {
   if constexpr (kWidth == sizeof(Lane)) {

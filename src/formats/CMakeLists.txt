@@ -1,10 +1,14 @@
 find_package(nlohmann_json REQUIRED GLOBAL)
+find_package(pugixml REQUIRED GLOBAL)
 
 ocellus_module(formats
   SOURCES
     canvas.cpp hints_csv.cpp overlay.cpp packing.cpp profile_reader.cpp profile_writer.cpp
     camera_json.cpp json_entry.cpp
     board_results.cpp csv.cpp pixels_csv.cpp
+    cameras/camera_file.cpp cameras/named_models.cpp cameras/ocamcalib.cpp cameras/opencv.cpp
+    cameras/tree.cpp
     report_html.cpp results_json.cpp stroke_font.cpp
   PUBLIC ocellus::robot
-  PRIVATE nlohmann_json::nlohmann_json yaml-cpp)
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml yaml-cpp)
+target_include_directories(ocellus_formats PRIVATE .)

@@ -51,18 +51,24 @@ struct ViewOptions {
   std::optional<double> elevation;  ///< Perspective.
   std::optional<double> top;        ///< Panorama.
   std::optional<double> bottom;     ///< Panorama.
-  std::optional<double> range;      ///< Bird's-eye: metres from the origin to the nearer edges.
+  std::optional<double> range;      ///< Bird's-eye: its reach from the origin, in metres.
 };
 
 /// These refuse a camera without optics, and options that make no picture. A camera without a
 /// placement is taken to be at its `assumed_mounting`.
-[[nodiscard]] Result<Panorama> panorama_for(const CameraSetup& setup, const ViewOptions& options = {});
-[[nodiscard]] Result<Birdseye> birdseye_for(const CameraSetup& setup, const ViewOptions& options = {});
-[[nodiscard]] Result<Perspective> perspective_for(const CameraSetup& setup, const ViewOptions& options = {});
+[[nodiscard]] Result<Panorama> panorama_for(const CameraSetup& setup,
+                                            const ViewOptions& options = {});
+[[nodiscard]] Result<Birdseye> birdseye_for(const CameraSetup& setup,
+                                            const ViewOptions& options = {});
+[[nodiscard]] Result<Perspective> perspective_for(const CameraSetup& setup,
+                                                  const ViewOptions& options = {});
 
-[[nodiscard]] PixelMap map_of(const Camera& camera, const Panorama& view, Executor& executor = serial_executor());
-[[nodiscard]] PixelMap map_of(const Camera& camera, const Birdseye& view, Executor& executor = serial_executor());
-[[nodiscard]] PixelMap map_of(const Camera& camera, const Perspective& view, Executor& executor = serial_executor());
+[[nodiscard]] PixelMap map_of(const Camera& camera, const Panorama& view,
+                              Executor& executor = serial_executor());
+[[nodiscard]] PixelMap map_of(const Camera& camera, const Birdseye& view,
+                              Executor& executor = serial_executor());
+[[nodiscard]] PixelMap map_of(const Camera& camera, const Perspective& view,
+                              Executor& executor = serial_executor());
 
 /// `dewarper_for(profile.camera, birdseye_for(profile.camera))`
 template <class Picture>
