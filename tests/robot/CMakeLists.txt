@@ -1,3 +1,3 @@
 ocellus_test(robot
-  SOURCES vision_test.cpp ../support/allocations.cpp
+  SOURCES profile_test.cpp vision_test.cpp ../support/allocations.cpp
   LIBRARIES ocellus::robot ocellus::sim)

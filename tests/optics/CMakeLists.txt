@@ -1,0 +1,1 @@
+ocellus_test(lenses SOURCES lenses_test.cpp LIBRARIES ocellus::optics)
