@@ -31,7 +31,7 @@ struct Imported {
   std::string report;
 };
 
-/// Where a model folds back inside the frame, or the size is not the one it was made for.
+/// Where the size may not be the one that a model was made for, or the model fails in the frame.
 void warn_of_misfit(const std::string& file, const ImportedCamera& camera) {
   const Vec2 half = Vec2{camera.size.width - 1.0, camera.size.height - 1.0} / 2;
   const std::optional<Vec2> axis = pixel_of(camera.optics, {0, 0, 1});
@@ -40,6 +40,11 @@ void warn_of_misfit(const std::string& file, const ImportedCamera& camera) {
     tell("note", fmt::format("{} puts the optical axis at ({:.0f}, {:.0f}), far from the middle of "
                              "{}x{}; check that this is the size it was calibrated at",
                              file, axis->x, axis->y, camera.size.width, camera.size.height));
+  }
+  if (camera.smoothed) {
+    tell("note", fmt::format("the rational distortion in {} has a pole and a zero that all but "
+                             "cancel, and spikes on a ring in the frame; both were divided out",
+                             file));
   }
   const auto holds = [&](double x, double y) { return ray_of(camera.optics, {x, y}).has_value(); };
   if (std::holds_alternative<Pinhole>(camera.optics) &&

@@ -7,7 +7,7 @@ ocellus_module(formats
     camera_json.cpp json_entry.cpp
     board_results.cpp csv.cpp pixels_csv.cpp
     cameras/camera_file.cpp cameras/named_models.cpp cameras/ocamcalib.cpp cameras/opencv.cpp
-    cameras/tree.cpp
+    cameras/spikes.cpp cameras/tree.cpp
     report_html.cpp results_json.cpp stroke_font.cpp
   PUBLIC ocellus::robot
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml yaml-cpp)

@@ -63,6 +63,18 @@ TEST(CameraFile, Ros) {
   EXPECT_THAT(refusal_of(ros("double_sphere", "1, 2")), says("\"double_sphere\"", "plumb_bob"));
 }
 
+TEST(CameraFile, ASpikeInARationalModelIsDividedOut) {
+  // (1 - 0.1 s)(1 - 2.5 s) over (1 - 2.5001 s), which has a pole at a radius of 0.63.
+  const std::string text =
+      "K: [400,0,320, 0,410,240, 0,0,1]\nD: [-2.6, 0.25, 0, 0, 0, -2.5001, 0, 0]";
+  const ImportedCamera camera = parse_camera_file(text, "file", {.size = kSize}).value();
+  EXPECT_TRUE(camera.smoothed);
+  for (const double x : {0.3, 0.6325, 0.8}) {
+    EXPECT_NEAR(pixel_of(camera.optics, {x, 0, 1}).value().x, 320 + 400 * x * (1 - 0.1 * x * x),
+                1e-6);
+  }
+}
+
 TEST(CameraFile, Kalibr) {
   const std::array four{-0.1, 0.02, 0.003, 0.004};
   int camera = 0;

@@ -26,6 +26,7 @@ struct ImportedCamera {
   int cameras = 1;        ///< How many the file holds.
   Size size;
   Optics optics;
+  bool smoothed = false;  ///< A spike was taken out of a rational distortion.
 };
 
 /// Reads another tool's calibration, which is told by its content: docs/cameras.md lists them. A

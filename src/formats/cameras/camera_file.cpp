@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cameras/readers.hpp"
+#include "cameras/spikes.hpp"
 #include "cameras/tree.hpp"
 #include "ocellus/formats/text.hpp"
 #include "ocellus/optics/parameters.hpp"
@@ -37,6 +38,9 @@ ImportedCamera reconciled(Reading reading, const CameraFileOptions& options) {
       model != (options.model == OpenCvModel::kFisheye ? Fisheye::kName : Pinhole::kName)) {
     throw JsonMistake(fmt::format("it holds a {} model; leave out --model", model));
   }
+  const auto* const pinhole = std::get_if<Pinhole>(&reading.optics);
+  const auto smoothed = pinhole != nullptr ? without_spikes(*pinhole, *size) : std::nullopt;
+  if (smoothed) reading.optics = *smoothed;
   if (const Result<> sound = check_optics(reading.optics); !sound) {
     throw JsonMistake("it describes no camera: " + sound.error().message);
   }
@@ -44,7 +48,7 @@ ImportedCamera reconciled(Reading reading, const CameraFileOptions& options) {
     throw JsonMistake(fmt::format("its model does not hold in the middle of a frame of {}x{}",
                                   size->width, size->height));
   }
-  return {reading.tool, reading.cameras, *size, std::move(reading.optics)};
+  return {reading.tool, reading.cameras, *size, std::move(reading.optics), smoothed.has_value()};
 }
 
 }  // namespace
