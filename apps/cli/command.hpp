@@ -25,6 +25,7 @@ Command add_camera(CLI::App& app);
 Command add_import(CLI::App& app);
 Command add_dewarp(CLI::App& app);
 Command add_field(CLI::App& app);
+Command add_mirror(CLI::App& app);
 Command add_sim(CLI::App& app);
 
 /// Adds an option that takes one of a few words, in any letter case.

@@ -1,4 +1,3 @@
-#include <charconv>
 #include <memory>
 
 #include "command.hpp"
@@ -11,6 +10,7 @@
 #include "ocellus/io/picture.hpp"
 #include "ocellus/io/thread_pool.hpp"
 #include "ocellus/sim/render.hpp"
+#include "size_option.hpp"
 
 namespace ocellus::cli {
 namespace {
@@ -20,9 +20,6 @@ namespace fs = std::filesystem;
 constexpr Names<sim::BallPlace, 3> kBallNames{{{"nearby", sim::BallPlace::kNearby},
                                                {"dribbler", sim::BallPlace::kInDribbler},
                                                {"absent", sim::BallPlace::kAbsent}}};
-
-constexpr int kMinSide = 16;
-constexpr int kMaxSide = 4096;
 
 struct RenderArguments {
   std::string field;
@@ -37,21 +34,6 @@ struct RenderArguments {
   std::optional<std::string> truth;
   int threads = 0;
 };
-
-Size parse_size(const std::string& text) {
-  Size size;
-  const char* const end = text.data() + text.size();
-  const char* const times = std::from_chars(text.data(), end, size.width).ptr;
-  const bool whole =
-      (*times == 'x' || *times == 'X') && std::from_chars(times + 1, end, size.height).ptr == end;
-  if (whole && std::min(size.width, size.height) >= kMinSide &&
-      std::max(size.width, size.height) <= kMaxSide) {
-    return size;
-  }
-  throw CLI::ValidationError(
-      "--size", fmt::format("'{}' should be like 640x480, with sides from {} to {}", text, kMinSide,
-                            kMaxSide));
-}
 
 Result<> save(const fs::path& path, const Result<std::string>& bytes) {
   return bytes.and_then([&](const std::string& made) { return write_file(path, made); });
@@ -132,11 +114,7 @@ Command add_sim(CLI::App& app) {
   command->add_option("--truth", arguments->truth, "Save the true labels and objects")
       ->type_name("DIR");
   add_choice(*command, "--view", kViewNames, arguments->view, "The camera (default: mirror)");
-  command
-      ->add_option_function<std::string>(
-          "--size", [=](const std::string& text) { arguments->size = parse_size(text); },
-          "In pixels (default: 640x480)")
-      ->type_name("WxH");
+  add_size(*command, arguments->size);
   command->add_option("--seed", arguments->seed, "Fixes the venue and the camera (default: 0)")
       ->type_name("N");
   command->add_option("--frames", arguments->frames, "How many (default: 10)")

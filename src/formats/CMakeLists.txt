@@ -3,6 +3,7 @@ find_package(pugixml REQUIRED GLOBAL)
 
 ocellus_module(formats
   SOURCES
+    mirror_files.cpp mirror_plot.cpp
     canvas.cpp hints_csv.cpp overlay.cpp packing.cpp profile_reader.cpp profile_writer.cpp
     camera_json.cpp json_entry.cpp
     board_results.cpp csv.cpp pixels_csv.cpp

@@ -16,7 +16,13 @@ ocellus_module(optics
     camera.cpp
     free_form.cpp
     lenses.cpp
+    mirror_brief.cpp
+    mirror_design.cpp
+    mirror_figures.cpp
+    mirror_inspection.cpp
+    mirror_profiles.cpp
     optics.cpp
     parameters.cpp
     profiled_mirror.cpp
+    single_viewpoint.cpp
   PUBLIC ocellus::core)

@@ -7,11 +7,6 @@
 namespace ocellus {
 namespace {
 
-/// The angle from the axis at which the pinhole's ray leaves the mirror.
-double leaving_angle(double distance, const ProfilePoint& at) {
-  return std::atan2(at.radius, distance + at.height) + 2 * std::atan(at.slope);
-}
-
 Vec2 outward_of(Vec2 offset) {
   const double length = norm(offset);
   return length > 0 ? offset / length : Vec2{1, 0};
@@ -35,13 +30,13 @@ ProfilePoint ProfiledMirror::at(double radius) const {
 
 std::optional<Ray> ProfiledMirror::ray(Vec2 pixel) const {
   if (radii.size() < 2) return std::nullopt;
-  const double tangent = norm(pixel - centre) / focal;
+  const double wanted = norm(pixel - centre);
   const std::optional<double> radius = rising_root(
-      [&](double t) { return t / (distance + at(t).height) - tangent; }, 0, radii.back());
+      [&](double t) { return (image_radius(at(t)) - wanted) / focal; }, 0, radii.back());
   if (!radius) return std::nullopt;
 
   const ProfilePoint hit = at(*radius);
-  const double angle = leaving_angle(distance, hit);
+  const double angle = view_from(hit);
   const Vec2 outward = outward_of(pixel - centre);
   return Ray{{hit.radius * outward.x, hit.radius * outward.y, -hit.height},
              {std::sin(angle) * outward.x, std::sin(angle) * outward.y, std::cos(angle)}};
@@ -55,11 +50,11 @@ std::optional<Vec2> ProfiledMirror::pixel(Vec3 point) const {
   // A pointed tip leaves a blind cone around the axis, where this is positive from the start.
   const auto overshoot = [&](double t) {
     const ProfilePoint from = at(t);
-    return leaving_angle(distance, from) - std::atan2(reach - t, point.z + from.height);
+    return view_from(from) - std::atan2(reach - t, point.z + from.height);
   };
   const std::optional<double> radius = rising_root(overshoot, 0, radii.back());
   if (!radius) return std::nullopt;
-  return centre + focal * *radius / (distance + at(*radius).height) * outward_of(aside);
+  return centre + image_radius(at(*radius)) * outward_of(aside);
 }
 
 }  // namespace ocellus

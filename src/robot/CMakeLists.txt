@@ -1,3 +1,3 @@
 ocellus_module(robot
-  SOURCES calibrator.cpp profile.cpp vision.cpp
+  SOURCES calibrator.cpp designed_mirror.cpp profile.cpp vision.cpp
   PUBLIC ocellus::calibrate ocellus::optics)

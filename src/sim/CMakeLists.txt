@@ -1,8 +1,8 @@
 ocellus_module(sim
   SOURCES
     carpet.cpp draw_camera.cpp draw_lighting.cpp draw_moment.cpp draw_world.cpp flawed_rig.cpp
-    hall.cpp lighting.cpp mirror_shape.cpp paint.cpp projection.cpp props.cpp render.cpp robots.cpp
-    score.cpp sensor.cpp shapes.cpp sizes.cpp stage.cpp
+    hall.cpp lighting.cpp mirror_shape.cpp paint.cpp preview.cpp projection.cpp props.cpp
+    render.cpp robots.cpp score.cpp sensor.cpp shapes.cpp sizes.cpp stage.cpp
   PUBLIC ocellus::core ocellus::field)
 # Without errno to set, square roots are single instructions.
 target_compile_options(ocellus_sim PRIVATE -fno-math-errno)

@@ -13,6 +13,9 @@ namespace ocellus::sim {
 [[nodiscard]] Camera draw_camera(const World& world, Size size, Chance& chance);
 [[nodiscard]] Sensor draw_sensor(const World& world, Chance& chance);
 
+/// The frame of a mirror that hangs level over the middle of the image.
+[[nodiscard]] Camera level_mirror_camera(Size size, double height);
+
 /// The floor's corner at positive x and y.
 [[nodiscard]] inline Vec2 floor_corner(const World& world) { return *world.field.floor.size / 2; }
 

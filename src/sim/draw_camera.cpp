@@ -7,6 +7,8 @@
 namespace ocellus::sim {
 namespace {
 
+Vec2 middle_of(Size size) { return {(size.width - 1) / 2.0, (size.height - 1) / 2.0}; }
+
 /// Turns two perpendicular axes in their own plane, the first towards the second.
 void rotate(Vec3& first, Vec3& second, float angle) {
   const Vec3 old_first = first;
@@ -75,12 +77,9 @@ void mount_mirror(Camera& camera, const World& world, Chance& chance) {
   if (chance.happens(0.75)) {
     mirror.backing = chance.happens(0.7) ? draw_drab(chance, 0, 0.2) : draw_drab(chance, 0.5, 1);
   }
-  camera.centre = camera.centre + chance.in_box({0.06 * side, 0.04 * side});
-  camera.position = above({}, robot * chance.uniform(1.9, 3));
-  // The top of the image is forward, and the robot's left is on its right.
-  camera.axis = {0, 0, -1};
-  camera.right = {0, 1, 0};
-  camera.down = {-1, 0, 0};
+  const Vec2 shift = chance.in_box({0.06 * side, 0.04 * side});
+  camera = level_mirror_camera(camera.size, robot * chance.uniform(1.9, 3));
+  camera.centre = camera.centre + shift;
   if (world.options.home_made) {
     make_at_home(mirror, camera, robot, chance);
   } else {
@@ -126,8 +125,18 @@ void mount_overhead(Camera& camera, const World& world, Chance& chance) {
 
 }  // namespace
 
+Camera level_mirror_camera(Size size, double height) {
+  // The top of the image is forward, and the robot's left is on its right.
+  return {.size = size,
+          .centre = middle_of(size),
+          .position = above({}, height),
+          .axis = {0, 0, -1},
+          .right = {0, 1, 0},
+          .down = {-1, 0, 0}};
+}
+
 Camera draw_camera(const World& world, Size size, Chance& chance) {
-  Camera camera{.size = size, .centre = {(size.width - 1) / 2.0, (size.height - 1) / 2.0}};
+  Camera camera{.size = size, .centre = middle_of(size)};
   if (world.view == View::kMirror) mount_mirror(camera, world, chance);
   if (world.view == View::kForward) mount_forward(camera, world, chance);
   if (world.view == View::kOverhead) mount_overhead(camera, world, chance);

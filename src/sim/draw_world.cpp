@@ -1,22 +1,11 @@
-#include <algorithm>
-
 #include "draw.hpp"
 #include "hall.hpp"
+#include "ocellus/field/robot_size.hpp"
 #include "paint.hpp"
 #include "props.hpp"
 #include "robots.hpp"
 
 namespace ocellus::sim {
-namespace {
-
-/// Leagues with markers fix the size. Elsewhere robots grow with the field, as in Junior and MSL.
-double robot_radius_for(const Field& field) {
-  if (field.markers == Markers::kSsl) return 0.09;
-  if (field.markers == Markers::kVsss) return 0.04;
-  return std::clamp(0.037 * field.floor.size->x, 0.02, 0.25);
-}
-
-}  // namespace
 
 World draw_world(const Field& field, View view, Size size, std::uint64_t seed,
                  const WorldOptions& options) {
@@ -26,7 +15,7 @@ World draw_world(const Field& field, View view, Size size, std::uint64_t seed,
   const auto fresh = [&]() -> Chance& { return chance = Chance(seed, ++stream); };
 
   World world{.seed = seed, .options = options, .field = with_all_sizes(field), .view = view};
-  world.robot_radius = robot_radius_for(world.field);
+  world.robot_radius = usual_robot_size(field.markers, *world.field.floor.size).radius;
   world.carpet_grain = chance.between(0.05, 0.3);
   world.paints = draw_paints(world.field, fresh());
   world.hall = draw_hall(floor_corner(world), fresh());

@@ -1,3 +1,3 @@
 ocellus_test(mirrors
-  SOURCES profiled_mirror_test.cpp
-  LIBRARIES ocellus::optics)
+  SOURCES mirror_design_test.cpp profiled_mirror_test.cpp
+  LIBRARIES ocellus::robot)

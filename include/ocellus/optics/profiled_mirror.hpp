@@ -32,6 +32,17 @@ struct ProfiledMirror {
   /// The profile between its points, of which there are at least two.
   [[nodiscard]] ProfilePoint at(double radius) const;
 
+  /// How far from the centre a point of the profile shows.
+  [[nodiscard]] double image_radius(const ProfilePoint& point) const {
+    return focal * point.radius / (distance + point.height);
+  }
+  [[nodiscard]] double rim_px() const { return image_radius({radii.back(), heights.back()}); }
+
+  /// The angle from the axis at which the pinhole's ray leaves a point of the profile.
+  [[nodiscard]] double view_from(const ProfilePoint& point) const {
+    return std::atan2(point.radius, distance + point.height) + 2 * std::atan(point.slope);
+  }
+
   [[nodiscard]] std::optional<Ray> ray(Vec2 pixel) const;
   [[nodiscard]] std::optional<Vec2> pixel(Vec3 point) const;
   friend bool operator==(const ProfiledMirror&, const ProfiledMirror&) = default;
