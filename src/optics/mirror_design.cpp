@@ -12,8 +12,8 @@ using enum MirrorFamily;
 /// Added to the view, since no mirror hangs quite straight.
 constexpr double kTiltMargin = 3 * kRadiansPerDegree;
 
-/// In mirror heights. Beyond it, a tilt of one degree changes the range by more than a third.
-constexpr double kFurthestFloor = 18;
+/// In mirror heights. Beyond it, a tilt of one degree changes the range by over a quarter.
+constexpr double kFurthestFloor = 15;
 
 void by_default(std::optional<double>& setting, double value) { setting = setting.value_or(value); }
 

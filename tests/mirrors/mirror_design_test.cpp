@@ -83,7 +83,7 @@ TEST(MirrorDesign, AFieldIsAllThatAnyFamilyNeeds) {
       EXPECT_NEAR(design.height + solid_outline(design).back().y, league.robot_height, 1e-8);
       const auto [nearest, furthest] = floor_in_view(design).value();
       EXPECT_LT(nearest, league.robot_diameter);
-      EXPECT_GE(furthest, family == kHorizontal ? 2 * league.robot_height : norm(league.floor));
+      EXPECT_GE(furthest, family == kHorizontal ? 1.8 * league.robot_height : norm(league.floor));
     }
   }
 }
