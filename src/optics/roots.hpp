@@ -13,7 +13,7 @@ std::optional<double> rising_root(Miss miss, double low, double high, double tol
   double above = miss(high);
   if (std::abs(below) <= tolerance) return low;
   if (std::abs(above) <= tolerance) return high;
-  if (!(below < 0 && above > 0)) return std::nullopt;
+  if (const bool brackets = below < 0 && above > 0; !brackets) return std::nullopt;
 
   double last = 0;
   for (int i = 0; i < 100; ++i) {
