@@ -31,8 +31,9 @@ def opencv_file(path, **entries):
 @pytest.fixture
 def mirror_path(tmp_path, run):
     file = opencv_file(tmp_path / "mirror.xml", distortion_coefficients=FOUR, xi=0.9)
-    run("ocellus", "import", file, "--view", "mirror", "--height", "0.25", "-o", tmp_path / "p.json")
-    return tmp_path / "p.json"
+    path = tmp_path / "mirror.json"
+    run("ocellus", "import", file, "--view", "mirror", "--height", "0.25", "-o", path)
+    return path
 
 
 @pytest.fixture
