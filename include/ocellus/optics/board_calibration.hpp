@@ -27,7 +27,7 @@ struct DroppedView {
 struct ModelTrial {
   std::string model;
   int parameters = 0;
-  double left_out_px = 0;  ///< An RMS on views that it was not fitted to, with outliers tamed.
+  double left_out_px = 0;  ///< An RMS on views that it was not fitted to, with outliers capped.
 };
 
 struct BoardCalibration {

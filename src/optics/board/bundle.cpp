@@ -139,8 +139,12 @@ double rms_of(std::span<const double> values) {
   return std::sqrt(squares / std::max<std::size_t>(values.size(), 1));
 }
 
+double usual_error_of(const Bundle& bundle) {
+  return median_of(errors_of(bundle.lens.optics(), bundle.shots));
+}
+
 RobustLoss loss_for(const Bundle& bundle) {
-  return {std::max(0.5, 5 * median_of(errors_of(bundle.lens.optics(), bundle.shots)))};
+  return {std::max(0.5, 5 * usual_error_of(bundle))};
 }
 
 double adjust(Bundle& bundle, Free free, RobustLoss loss, const MinimiseOptions& options) {

@@ -44,6 +44,9 @@ inline constexpr double kLostPx = 1e4;
 [[nodiscard]] double median_of(std::vector<double> values);
 [[nodiscard]] double rms_of(std::span<const double> values);
 
+/// The median over all corners.
+[[nodiscard]] double usual_error_of(const Bundle& bundle);
+
 /// A loss that gives up on errors far beyond those that are usual in a bundle.
 [[nodiscard]] RobustLoss loss_for(const Bundle& bundle);
 

@@ -35,11 +35,11 @@ class Fitting {
     result_.board = true_size(bundle.shots, result_.board, result_.problems);
     for (Shot& shot : bundle.shots) trim(shot.corners, result_.board);
     recover_boards(bundle);
-    if (auto enough = drop_misfits(bundle); !enough) return fail(enough.error());
 
-    result_.trials = choose_model(bundle, executor_);
+    choose(bundle);
     look_again(bundle);
-    if (auto enough = drop_misfits(bundle); !enough) return fail(enough.error());
+    drop_misfits(bundle);
+    if (auto enough = check_count(album_, bundle.shots.size()); !enough) return fail(enough.error());
     drop_outliers(bundle);
     adjust(bundle, Free::kBoth, {4 * loss_for(bundle).scale});
 
@@ -54,7 +54,7 @@ class Fitting {
     std::vector<Shot> shots;
     for (const int view : album_.kept(true))
       shots.push_back({view, album_.pages()[view].grids.front()});
-    return check_board(shots, result_.board)
+    return check_board(album_, shots, result_.board)
         .and_then([&] { return check_count(album_, shots.size()); })
         .map([&] {
           for (Shot& shot : shots) trim(shot.corners, result_.board);
@@ -98,29 +98,52 @@ class Fitting {
         page.drop(too_few_corners());
       }
     }
+  }
+
+  /// Takes out the shots that disagree with the rest, and returns them.
+  std::vector<Shot> take_misfits(Bundle& bundle) {
+    // Under an ever stricter loss the lens sides with the views that agree.
+    for (int round = 0; round < 3; ++round) {
+      const RobustLoss strict{loss_for(bundle).scale / 3};
+      seat_all(bundle, strict, executor_);
+      adjust(bundle, Free::kBoth, strict, {.tolerance = 1e-3});
+      if (loss_for(bundle).scale / 3 > 0.9 * strict.scale) break;
+    }
+    const Optics optics = bundle.lens.optics();
+    const double limit = std::max(kMisfitPx, kMisfitTimes * usual_error_of(bundle));
+    const auto misfits = std::ranges::stable_partition(bundle.shots, [&](const Shot& shot) {
+      return median_of(errors_of(optics, shot)) <= limit;
+    });
+    std::vector<Shot> taken(misfits.begin(), misfits.end());
+    bundle.shots.erase(misfits.begin(), misfits.end());
+    return taken;
+  }
+
+  /// Views that the general model misses have no say in the choice, but get another chance after it.
+  void choose(Bundle& bundle) {
+    std::vector<Shot> doubted = take_misfits(bundle);
+    result_.trials = choose_model(bundle, executor_);
+    for (Shot& shot : doubted) {
+      seat(bundle.lens, shot, loss_for(bundle));
+      bundle.shots.push_back(std::move(shot));
+    }
     std::ranges::sort(bundle.shots, {}, &Shot::view);
   }
 
-  Result<> drop_misfits(Bundle& bundle) {
-    const Optics optics = bundle.lens.optics();
-    const double usual = median_of(errors_of(optics, bundle.shots));
-    std::erase_if(bundle.shots, [&](const Shot& shot) {
-      const double error = median_of(errors_of(optics, shot));
-      if (error <= std::max(kMisfitPx, kMisfitTimes * usual)) return false;
-      page_of(shot).drop(
-          {"misfit",
-           fmt::format("its corners are {:.1f} px from the model, against {:.2f} px in the "
-                       "others: was the board bent or moving, or the camera changed?",
-                       error, usual)});
-      return true;
-    });
-    return check_count(album_, bundle.shots.size());
+  void drop_misfits(Bundle& bundle) {
+    for (const Shot& shot : take_misfits(bundle)) {
+      const double error = median_of(errors_of(bundle.lens.optics(), shot));
+      const std::string fault = error < kLostPx
+          ? fmt::format("its corners are {:.1f} px from the model, against {:.2f} px in the others", error, usual_error_of(bundle))
+          : "its corners lie beyond the model that fits the others";
+      page_of(shot).drop({"misfit", fault + ": was the board bent or moving, or the camera changed?"});
+    }
   }
 
   void drop_outliers(Bundle& bundle) {
     const Optics optics = bundle.lens.optics();
     const double limit =
-        std::max(kOutlierPx, kOutlierTimes * median_of(errors_of(optics, bundle.shots)));
+        std::max(kOutlierPx, kOutlierTimes * usual_error_of(bundle));
     for (Shot& shot : bundle.shots) {
       const std::vector<double> errors = errors_of(optics, shot);
       Grid good;

@@ -21,7 +21,11 @@ constexpr double kNoFit = 0.08;
 constexpr double kDoubtful = 0.004;
 constexpr double kUndetermined = 0.02;
 
+/// A fit can hide errors of this size in the corners, however well it seems to do.
+constexpr double kBestRmsPx = 0.1;
+
 constexpr double kLeastCoverage = 0.4;
+constexpr double kLeastTravel = 0.2;
 
 constexpr std::string_view kHowToShow =
     "Take ten or more pictures with the board near, in all parts of the frame, and tilted by about "
@@ -56,6 +60,17 @@ double tilt_between(const Bundle& bundle) {
     }
   }
   return std::acos(least_cosine);
+}
+
+/// How far the board ever is from where it was first, as a share of its width.
+double travel_of(const Bundle& bundle) {
+  std::vector<Outline> outlines(bundle.shots.size());
+  double travel = 0;
+  for (std::size_t i = 0; i < outlines.size(); ++i) {
+    outlines[i].include(bundle.shots[i].corners);
+    travel = std::max(travel, outlines.front().distance_to(outlines[i]));
+  }
+  return travel;
 }
 
 /// The ellipse leaves out the corners of the frame, where a mirror or a fisheye shows nothing.
@@ -103,7 +118,7 @@ Result<> check_determined(const Bundle& bundle, BoardCalibration& result) {
                 "from its distance. {}",
                 kHowToShow);
   }
-  const double doubt_px = leeway_of(bundle) * result.rms_px / std::numbers::sqrt2;
+  const double doubt_px = leeway_of(bundle) * std::max(result.rms_px, kBestRmsPx) / std::numbers::sqrt2;
   const double diagonal = std::hypot(result.size.width, result.size.height);
   if (!(doubt_px < kUndetermined * diagonal)) {
     return fail("undetermined",
@@ -153,22 +168,30 @@ Result<> check_count(const Album& album, std::size_t views) {
               kFewestViews, views, kHowToShow, reasons);
 }
 
-Result<> check_board(std::span<const Shot> shots, BoardSize given) {
-  if (2 * count_fitting(shots, given) >= shots.size()) return {};
+Result<> check_board(const Album& album, std::span<const Shot> shots, BoardSize given) {
   std::vector<Shot> larger;
   std::ranges::copy_if(shots, std::back_inserter(larger),
                        [&](const Shot& shot) { return !fits(solid_span_of(shot.corners), given); });
+  if (2 * larger.size() <= shots.size()) return {};
   const BoardSize seen = usual_size(larger, given);
+  const auto example = std::ranges::find(larger, seen, [&](const Shot& shot) { return size_of(shot, given); });
   return fail("wrong_board",
-              "the board shows {0}x{1} inner corners, not {2}x{3}. Count the points where four "
-              "squares meet, and try --board {0}x{1}",
-              seen.cols, seen.rows, given.cols, given.rows);
+              "{0} shows a pattern of {1}x{2} inner corners, not {3}x{4}. If that is the board, count the "
+              "points where four squares meet, and try --board {1}x{2}",
+              album.pages()[example->view].name, seen.cols, seen.rows, given.cols, given.rows);
 }
 
 BoardSize true_size(std::span<const Shot> shots, BoardSize given, std::vector<Problem>& problems) {
-  const BoardSize seen = usual_size(shots, given);
-  if (seen == given || count_fitting(shots, seen) < 0.9 * shots.size()) return given;
-  const bool is_squares = seen == BoardSize{given.cols - 1, given.rows - 1};
+  const auto is_borne_out = [&](BoardSize size, std::size_t times) {
+    const std::size_t whole = std::ranges::count_if(shots, [&](const Shot& shot) {
+      return size_of(shot, given) == size && shot.corners.size() > 0.8 * size.corners();
+    });
+    return whole >= times && count_fitting(shots, size) >= 0.9 * shots.size();
+  };
+  const BoardSize inner{given.cols - 1, given.rows - 1};
+  const bool is_squares = is_borne_out(inner, 2);
+  const BoardSize seen = is_squares ? inner : usual_size(shots, given);
+  if (!is_squares && (seen == given || !is_borne_out(seen, shots.size() / 2 + 1))) return given;
   problems.push_back(
       {is_squares ? "board_in_squares" : "smaller_board",
        fmt::format(
@@ -182,6 +205,10 @@ BoardSize true_size(std::span<const Shot> shots, BoardSize given, std::vector<Pr
 
 Result<> check_fit(const Bundle& bundle, BoardCalibration& result) {
   result.coverage = coverage_of(bundle, result.size);
+  if (result.coverage < kLeastCoverage && travel_of(bundle) < kLeastTravel) {
+    return fail("same_views", "the views are nearly identical: the board stays in one place, and covers only {:.0f}% of the frame. {}",
+                100 * result.coverage, kHowToShow);
+  }
   if (result.coverage < kLeastCoverage) {
     result.problems.push_back(
         {"low_coverage",
@@ -193,6 +220,11 @@ Result<> check_fit(const Bundle& bundle, BoardCalibration& result) {
   if (bundle.shots.size() < kAmpleViews) {
     result.problems.push_back({"few_views", fmt::format("Only {} views were used. {}.",
                                                         bundle.shots.size(), kHowToShow)});
+  }
+  const std::size_t misfits = std::ranges::count_if(
+      result.dropped, [](const DroppedView& view) { return view.reason.code == "misfit"; });
+  if (3 * misfits > bundle.shots.size()) {
+    result.problems.push_back({"many_misfits", fmt::format("{} of {} views disagree with the others. Check that all come from one camera, and that the right ones were used.", misfits, misfits + bundle.shots.size())});
   }
   return check_errors(bundle, result).and_then([&] { return check_determined(bundle, result); });
 }

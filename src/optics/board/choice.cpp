@@ -25,8 +25,7 @@ struct Trial {
 /// Each view that is left out gets a pose of its own, but has no say in the lens.
 double error_left_out(const Bundle& bundle, RobustLoss loss) {
   const int folds = std::min<int>(kFolds, bundle.shots.size());
-  double cost = 0;
-  std::size_t corners = 0;
+  std::vector<double> errors;
   for (int fold = 0; fold < folds; ++fold) {
     Bundle kept{bundle.lens};
     Bundle left{bundle.lens};
@@ -35,10 +34,12 @@ double error_left_out(const Bundle& bundle, RobustLoss loss) {
     }
     adjust(kept, Free::kBoth, loss, kFromNearby);
     left.lens = kept.lens;
-    cost += adjust(left, Free::kPoses, loss, kFromNearby);
-    for (const Shot& shot : left.shots) corners += shot.corners.size();
+    adjust(left, Free::kPoses, loss, kFromNearby);
+    for (const double error : errors_of(left.lens.optics(), left.shots)) {
+ errors.push_back(std::min(error, 2 * loss.scale));
+}
   }
-  return std::sqrt(cost / corners);
+  return rms_of(errors);
 }
 
 }  // namespace

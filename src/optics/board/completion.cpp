@@ -60,11 +60,7 @@ void complete(const Pyramid& pyramid, const Lens& lens, BoardSize size, RobustLo
   const Optics optics = lens.optics();
   while (fill_vacancies(pyramid, optics, size, shot)) seat(lens, shot, loss);
   for (BoardCorner& corner : shot.corners) {
-    auto warp = warp_at(optics, shot, corner.place());
-    if (!warp) continue;
-    // The lens gives the squares' shape. Where the corner is, the picture alone decides.
-    warp->pixel = corner.pixel;
-    corner.pixel = pinpoint(pyramid, *warp, corner.contrast).value_or(corner.pixel);
+    if (const auto warp = warp_at(optics, shot, corner.place())) pinpoint(pyramid, *warp, corner);
   }
 }
 

@@ -239,24 +239,23 @@ std::optional<BoardCorner> probe(const Pyramid& pyramid, int col, int row, const
   return BoardCorner{col, row, patch.centre(), contrast};
 }
 
-std::optional<Vec2> pinpoint(const Pyramid& pyramid, const Warp& near, double contrast) {
-  if (near.width() < kNarrowest) return std::nullopt;
+void pinpoint(const Pyramid& pyramid, Warp shape, BoardCorner& corner) {
+  if (shape.width() < kNarrowest) return;
+  shape.pixel = corner.pixel;
   // What differs much between opposite sides is a finger, a glint or a shadow's edge. It counts for
   // little, and a closer look may avoid it altogether.
   constexpr double kClean = 0.08;
-  const RobustLoss loss{1 + 0.2 * contrast};
-  std::optional<Vec2> best;
+  const RobustLoss loss{1 + 0.2 * corner.contrast};
   double lopsided = HUGE_VAL;
   for (const Scrutiny& scrutiny : {kExact, kClose}) {
-    Patch patch(pyramid, near, scrutiny);
+    Patch patch(pyramid, shape, scrutiny);
     if (!settle(patch, scrutiny, 0.25, loss)) continue;
     const double found = likeness_of(patch).lopsided;
     if (found > 0.7 * lopsided) break;
-    best = patch.centre();
+    corner.pixel = patch.centre();
     lopsided = found;
     if (lopsided < kClean) break;
   }
-  return best;
 }
 
 }  // namespace ocellus::board

@@ -48,8 +48,7 @@ inline constexpr Standard kTrusting{0.15, 0.7, 0.5, 0.85};
                                                const Warp& expected,
                                                const Standard& standard = kWary);
 
-/// A corner's exact place, from a warp that is within a pixel or so of it.
-[[nodiscard]] std::optional<Vec2> pinpoint(const Pyramid& pyramid, const Warp& near,
-                                           double contrast);
+/// Moves a corner to its exact place. `shape` tells how the squares lie, but not where.
+void pinpoint(const Pyramid& pyramid, Warp shape, BoardCorner& corner);
 
 }  // namespace ocellus::board

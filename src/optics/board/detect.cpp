@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t kMostGrids = 4;
 constexpr int kMostSeeds = 300;  // At each level.
+constexpr std::size_t kMostCorners = 8000;  // Of all grids, which bounds the time on checked cloth.
 
 /// Larger levels are searched for no seeds: a board that shows only there is of no use.
 constexpr std::size_t kMostPixels = 5'000'000;
@@ -95,6 +96,7 @@ bool is_most_of_board(const Grid& grid, BoardSize size) {
 /// Coarse levels are quick, and one square is enough to grow a board from.
 std::vector<Grid> grow_seeds(const Pyramid& pyramid, BoardSize size) {
   std::vector<Grid> grids;
+  std::size_t corners = 0;
   for (int level = static_cast<int>(pyramid.size()) - 1; level >= 0; --level) {
     if (pyramid[level].values().size() > kMostPixels) break;
     const std::vector<Saddle> saddles = find_saddles(pyramid, level);
@@ -108,23 +110,18 @@ std::vector<Grid> grow_seeds(const Pyramid& pyramid, BoardSize size) {
       Grid grid = square_at(pyramid, saddles, saddle, level);
       if (grid.empty()) continue;
       grow(pyramid, grid);
+      corners += grid.size();
       grids.push_back(std::move(grid));
-      if (is_most_of_board(grids.back(), size)) return grids;
+      if (is_most_of_board(grids.back(), size) || corners > kMostCorners) return grids;
     }
   }
   return grids;
 }
 
 void pinpoint_all(const Pyramid& pyramid, Grid& grid) {
-  Grid exact;
-  for (BoardCorner corner : grid) {
-    auto warp = predict(grid, corner.col, corner.row);
-    if (!warp) continue;
-    warp->pixel = corner.pixel;
-    corner.pixel = pinpoint(pyramid, *warp, corner.contrast).value_or(corner.pixel);
-    exact.push_back(corner);
+  for (BoardCorner& corner : grid) {
+    if (const auto warp = predict(grid, corner.col, corner.row)) pinpoint(pyramid, *warp, corner);
   }
-  grid = std::move(exact);
 }
 
 }  // namespace

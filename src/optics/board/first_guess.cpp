@@ -80,11 +80,6 @@ Bundle best_focal(Size size, Vec2 centre, const std::vector<Shot>& shots) {
   return *best;
 }
 
-void seat_all(Bundle& bundle, RobustLoss loss, Executor& executor) {
-  executor.for_each(static_cast<int>(bundle.shots.size()),
-                    [&](int i) { seat(bundle.lens, bundle.shots[i], loss); });
-}
-
 }  // namespace
 
 void seat(const Lens& lens, Shot& shot, RobustLoss loss) {
@@ -100,6 +95,11 @@ void seat(const Lens& lens, Shot& shot, RobustLoss loss) {
   if (shot.pose.origin != Vec3{}) try_from(shot.pose);
   if (const auto pose = linear_pose(lens.optics(), shot.corners)) try_from(*pose);
   try_from(leaning_back(shot.pose, middle_of(shot.corners)));
+}
+
+void seat_all(Bundle& bundle, RobustLoss loss, Executor& executor) {
+  executor.for_each(static_cast<int>(bundle.shots.size()),
+                    [&](int i) { seat(bundle.lens, bundle.shots[i], loss); });
 }
 
 Bundle first_fit(Size size, std::vector<Shot> shots, Executor& executor) {
