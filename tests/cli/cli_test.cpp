@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/program.hpp"
 #include "formats/refusal.hpp"
 #include "io/pictures.hpp"
-#include "io/scratch.hpp"
 #include "ocellus/field/description.hpp"
 #include "ocellus/formats/overlay.hpp"
 #include "ocellus/io/profile_file.hpp"
@@ -29,25 +29,6 @@ std::vector<Json> json_lines(const std::string& text) {
   for (std::string line; std::getline(stream, line);) lines.push_back(Json::parse(line));
   return lines;
 }
-
-class Program : public Scratch {
- protected:
-  Outcome ocellus(const std::string& arguments) { return shell("'" PROGRAM "' " + arguments); }
-
-  std::string succeed(const std::string& arguments) {
-    const Outcome outcome = ocellus(arguments);
-    EXPECT_EQ(outcome.status, 0) << arguments << '\n' << outcome.err;
-    return outcome.out;
-  }
-
-  /// The message.
-  std::string refuse(const std::string& arguments, int status = 1) {
-    const Outcome outcome = ocellus(arguments);
-    EXPECT_EQ(outcome.status, status) << arguments << '\n' << outcome.err;
-    EXPECT_LT(outcome.peak_mb, 200) << arguments;
-    return outcome.err;
-  }
-};
 
 /// Starts with `frames/0.png` and so on, and with `robot.json` learned from them.
 class Calibrated : public Program {

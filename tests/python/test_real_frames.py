@@ -1,4 +1,4 @@
-"""The accuracy targets on real frames, as the independent scoring script measures them."""
+"""The accuracy targets on real frames, as the independent scoring scripts measure them."""
 
 import os
 import shutil
@@ -8,20 +8,27 @@ from pathlib import Path
 
 import pytest
 
-SCORER = Path(__file__).resolve().parents[3] / "shared/score/color.py"
+SHARED = Path(__file__).resolve().parents[3] / "shared"
+
+pytestmark = pytest.mark.skipif(not (SHARED / "score").exists(),
+                                reason="../shared, with the real frames, is absent")
 
 
-@pytest.mark.skipif(not SCORER.exists(), reason="../shared, with the real frames, is absent")
-def test_mirror_and_forward_sets_meet_their_targets():
+def score(script, *arguments):
+    """For each line that the script prints, its figures by name."""
     for module in "cv2", "PIL":
-        pytest.importorskip(module, reason="the scoring script needs it")
-    cases = (SCORER.parent.parent / "data/color/cases.tsv").read_text().splitlines()[1:]
-    sets = [case.split("\t")[0] for case in cases if case.split("\t")[1] != "overhead"]
-    printed = subprocess.run([sys.executable, "-B", SCORER, *sets], text=True, check=True,
-                             stdout=subprocess.PIPE,
+        pytest.importorskip(module, reason="the scoring scripts need it")
+    printed = subprocess.run([sys.executable, "-B", SHARED / "score" / script, *arguments],
+                             text=True, check=True, stdout=subprocess.PIPE,
                              env={**os.environ, "OCELLUS": shutil.which("ocellus")})
-    rows = [dict(pair.split("=") for pair in line.split()[1:])
+    return [dict(pair.split("=") for pair in line.split()[1:])
             for line in printed.stdout.splitlines()]
+
+
+def test_mirror_and_forward_sets_meet_their_targets():
+    cases = (SHARED / "data/color/cases.tsv").read_text().splitlines()[1:]
+    sets = [case.split("\t")[0] for case in cases if case.split("\t")[1] != "overhead"]
+    rows = score("color.py", *sets)
 
     def figures(key):
         return [float(row[key]) for row in rows]
@@ -31,3 +38,13 @@ def test_mirror_and_forward_sets_meet_their_targets():
     assert min(figures("accuracy")) >= 90
     assert sum(figures("found")) >= 0.95 * sum(figures("objects"))
     assert sum(figures("false")) <= 0.1 * sum(figures("frames"))
+
+
+def test_chessboard_sets_meet_their_targets():
+    rows = [{key: float(value) for key, value in row.items()} for row in score("boards.py")]
+    assert sum(row["images"] for row in rows) == 69
+    assert sum(row["views"] for row in rows) >= 67
+    for row in rows:
+        assert row["rms_on_shared_views"] <= row["opencv_rms"]
+        assert row["corners"] >= 0.95
+        assert row["from_opencv_px"] <= 0.5

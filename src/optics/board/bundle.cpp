@@ -143,9 +143,7 @@ double usual_error_of(const Bundle& bundle) {
   return median_of(errors_of(bundle.lens.optics(), bundle.shots));
 }
 
-RobustLoss loss_for(const Bundle& bundle) {
-  return {std::max(0.5, 5 * usual_error_of(bundle))};
-}
+RobustLoss loss_for(const Bundle& bundle) { return {std::max(0.5, 5 * usual_error_of(bundle))}; }
 
 double adjust(Bundle& bundle, Free free, RobustLoss loss, const MinimiseOptions& options) {
   Estimate estimate = estimate_of(bundle);

@@ -39,7 +39,8 @@ class Fitting {
     choose(bundle);
     look_again(bundle);
     drop_misfits(bundle);
-    if (auto enough = check_count(album_, bundle.shots.size()); !enough) return fail(enough.error());
+    if (auto enough = check_count(album_, bundle.shots.size()); !enough)
+      return fail(enough.error());
     drop_outliers(bundle);
     adjust(bundle, Free::kBoth, {4 * loss_for(bundle).scale});
 
@@ -119,7 +120,8 @@ class Fitting {
     return taken;
   }
 
-  /// Views that the general model misses have no say in the choice, but get another chance after it.
+  /// Views that the general model misses have no say in the choice, but get another chance after
+  /// it.
   void choose(Bundle& bundle) {
     std::vector<Shot> doubted = take_misfits(bundle);
     result_.trials = choose_model(bundle, executor_);
@@ -133,17 +135,20 @@ class Fitting {
   void drop_misfits(Bundle& bundle) {
     for (const Shot& shot : take_misfits(bundle)) {
       const double error = median_of(errors_of(bundle.lens.optics(), shot));
-      const std::string fault = error < kLostPx
-          ? fmt::format("its corners are {:.1f} px from the model, against {:.2f} px in the others", error, usual_error_of(bundle))
-          : "its corners lie beyond the model that fits the others";
-      page_of(shot).drop({"misfit", fault + ": was the board bent or moving, or the camera changed?"});
+      const std::string fault =
+          error < kLostPx
+              ? fmt::format(
+                    "its corners are {:.1f} px from the model, against {:.2f} px in the others",
+                    error, usual_error_of(bundle))
+              : "its corners lie beyond the model that fits the others";
+      page_of(shot).drop(
+          {"misfit", fault + ": was the board bent or moving, or the camera changed?"});
     }
   }
 
   void drop_outliers(Bundle& bundle) {
     const Optics optics = bundle.lens.optics();
-    const double limit =
-        std::max(kOutlierPx, kOutlierTimes * usual_error_of(bundle));
+    const double limit = std::max(kOutlierPx, kOutlierTimes * usual_error_of(bundle));
     for (Shot& shot : bundle.shots) {
       const std::vector<double> errors = errors_of(optics, shot);
       Grid good;

@@ -118,7 +118,8 @@ Result<> check_determined(const Bundle& bundle, BoardCalibration& result) {
                 "from its distance. {}",
                 kHowToShow);
   }
-  const double doubt_px = leeway_of(bundle) * std::max(result.rms_px, kBestRmsPx) / std::numbers::sqrt2;
+  const double doubt_px =
+      leeway_of(bundle) * std::max(result.rms_px, kBestRmsPx) / std::numbers::sqrt2;
   const double diagonal = std::hypot(result.size.width, result.size.height);
   if (!(doubt_px < kUndetermined * diagonal)) {
     return fail("undetermined",
@@ -174,11 +175,13 @@ Result<> check_board(const Album& album, std::span<const Shot> shots, BoardSize 
                        [&](const Shot& shot) { return !fits(solid_span_of(shot.corners), given); });
   if (2 * larger.size() <= shots.size()) return {};
   const BoardSize seen = usual_size(larger, given);
-  const auto example = std::ranges::find(larger, seen, [&](const Shot& shot) { return size_of(shot, given); });
-  return fail("wrong_board",
-              "{0} shows a pattern of {1}x{2} inner corners, not {3}x{4}. If that is the board, count the "
-              "points where four squares meet, and try --board {1}x{2}",
-              album.pages()[example->view].name, seen.cols, seen.rows, given.cols, given.rows);
+  const auto example =
+      std::ranges::find(larger, seen, [&](const Shot& shot) { return size_of(shot, given); });
+  return fail(
+      "wrong_board",
+      "{0} shows a pattern of {1}x{2} inner corners, not {3}x{4}. If that is the board, count the "
+      "points where four squares meet, and try --board {1}x{2}",
+      album.pages()[example->view].name, seen.cols, seen.rows, given.cols, given.rows);
 }
 
 BoardSize true_size(std::span<const Shot> shots, BoardSize given, std::vector<Problem>& problems) {
@@ -206,7 +209,9 @@ BoardSize true_size(std::span<const Shot> shots, BoardSize given, std::vector<Pr
 Result<> check_fit(const Bundle& bundle, BoardCalibration& result) {
   result.coverage = coverage_of(bundle, result.size);
   if (result.coverage < kLeastCoverage && travel_of(bundle) < kLeastTravel) {
-    return fail("same_views", "the views are nearly identical: the board stays in one place, and covers only {:.0f}% of the frame. {}",
+    return fail("same_views",
+                "the views are nearly identical: the board stays in one place, and covers only "
+                "{:.0f}% of the frame. {}",
                 100 * result.coverage, kHowToShow);
   }
   if (result.coverage < kLeastCoverage) {
@@ -224,7 +229,10 @@ Result<> check_fit(const Bundle& bundle, BoardCalibration& result) {
   const std::size_t misfits = std::ranges::count_if(
       result.dropped, [](const DroppedView& view) { return view.reason.code == "misfit"; });
   if (3 * misfits > bundle.shots.size()) {
-    result.problems.push_back({"many_misfits", fmt::format("{} of {} views disagree with the others. Check that all come from one camera, and that the right ones were used.", misfits, misfits + bundle.shots.size())});
+    result.problems.push_back(
+        {"many_misfits", fmt::format("{} of {} views disagree with the others. Check that all come "
+                                     "from one camera, and that the right ones were used.",
+                                     misfits, misfits + bundle.shots.size())});
   }
   return check_errors(bundle, result).and_then([&] { return check_determined(bundle, result); });
 }

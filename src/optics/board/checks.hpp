@@ -11,7 +11,8 @@ namespace ocellus::board {
 [[nodiscard]] Result<> check_count(const Album& album, std::size_t views);
 
 /// Refuses a board that is larger than the user said.
-[[nodiscard]] Result<> check_board(const Album& album, std::span<const Shot> shots, BoardSize given);
+[[nodiscard]] Result<> check_board(const Album& album, std::span<const Shot> shots,
+                                   BoardSize given);
 
 /// The size that the shots show, if it is smaller than was given, with a note about it.
 [[nodiscard]] BoardSize true_size(std::span<const Shot> shots, BoardSize given,

@@ -36,8 +36,8 @@ double error_left_out(const Bundle& bundle, RobustLoss loss) {
     left.lens = kept.lens;
     adjust(left, Free::kPoses, loss, kFromNearby);
     for (const double error : errors_of(left.lens.optics(), left.shots)) {
- errors.push_back(std::min(error, 2 * loss.scale));
-}
+      errors.push_back(std::min(error, 2 * loss.scale));
+    }
   }
   return rms_of(errors);
 }

@@ -33,9 +33,12 @@ constexpr Scrutiny kClose{32, 0.2, 7, 0.005, 0.04};
 class Patch {
  public:
   Patch(const Pyramid& pyramid, const Warp& warp, const Scrutiny& scrutiny) : warp_(warp) {
-    while (level_ + 1 < std::ssize(pyramid) && warp.width() >= scrutiny.square_px * (2 << level_)) {
+    const Size frame = pyramid.front().size();
+    const Vec2 room{std::min(warp.pixel.x, frame.width - 1 - warp.pixel.x),
+                    std::min(warp.pixel.y, frame.height - 1 - warp.pixel.y)};
+    const double width = std::min({warp.width(), 2 * room.x, 2 * room.y});
+    while (level_ + 1 < std::ssize(pyramid) && width >= scrutiny.square_px * (2 << level_))
       ++level_;
-    }
     image_ = &pyramid[level_];
     const double pixel = 1 << level_;
     const Vec2 lengths = Vec2{norm(warp.du), norm(warp.dv)} / pixel;
@@ -43,7 +46,9 @@ class Patch {
     const double squares = std::clamp(kLeastReachPx * pixel / warp.width(), scrutiny.reach, 0.8);
     Vec2 reach{std::min(squares, scrutiny.most_samples / lengths.x),
                std::min(squares, scrutiny.most_samples / lengths.y)};
-    reach = share_in_frame(pyramid.front().size(), reach) * reach;
+    const Vec2 extent{reach.x * std::abs(warp.du.x) + reach.y * std::abs(warp.dv.x),
+                      reach.x * std::abs(warp.du.y) + reach.y * std::abs(warp.dv.y)};
+    reach = std::clamp(std::min(room.x / extent.x, room.y / extent.y), 0.0, 1.0) * reach;
     usable_ = std::min(reach.x * lengths.x, reach.y * lengths.y) >= 1.8;
     across_ = std::clamp<int>(std::lround(reach.x * lengths.x), 3, scrutiny.most_samples);
     down_ = std::clamp<int>(std::lround(reach.y * lengths.y), 3, scrutiny.most_samples);
@@ -108,15 +113,6 @@ class Patch {
   static constexpr int kMiddle = kExact.most_samples + 1;
   static constexpr int kSide = 2 * kMiddle + 1;
 
-  [[nodiscard]] double share_in_frame(Size frame, Vec2 reach) const {
-    const auto share = [&](double at, int side, double du, double dv) {
-      const double room = std::min(at, side - 1 - at);
-      return room / (reach.x * std::abs(du) + reach.y * std::abs(dv));
-    };
-    return std::min({1.0, share(warp_.pixel.x, frame.width, warp_.du.x, warp_.dv.x),
-                     share(warp_.pixel.y, frame.height, warp_.du.y, warp_.dv.y)});
-  }
-
   Warp warp_;
   const Gray* image_ = nullptr;
   int level_ = 0;
@@ -149,7 +145,11 @@ struct Mean {
 };
 
 Likeness likeness_of(const Patch& patch) {
-  Mean level, square, checker, odd, aligned;
+  Mean level;
+  Mean square;
+  Mean checker;
+  Mean odd;
+  Mean aligned;
   patch.for_each_pair([&](int i, int j, double taper) {
     const double near = patch.at(i, j);
     const double far = patch.at(-i, -j);

@@ -9,7 +9,7 @@ namespace ocellus::board {
 namespace {
 
 constexpr std::size_t kMostGrids = 4;
-constexpr int kMostSeeds = 300;  // At each level.
+constexpr int kMostSeeds = 300;             // At each level.
 constexpr std::size_t kMostCorners = 8000;  // Of all grids, which bounds the time on checked cloth.
 
 /// Larger levels are searched for no seeds: a board that shows only there is of no use.
