@@ -31,12 +31,8 @@ struct CalibrateArguments {
   std::string field;
   std::string output;
   CalibrationOptions options;
-  std::optional<double> height;
-  std::optional<Forward> forward;
-  std::optional<bool> flipped;
   std::optional<std::string> hints;
   std::optional<std::string> report;
-  bool colors_only = false;
   bool json = false;
 };
 
@@ -81,14 +77,6 @@ Result<Calibration> learn(const CalibrateArguments& arguments, const Field& fiel
   return calibration;
 }
 
-/// What the user said of the mounting holds until they say otherwise.
-void set_mounting(const CalibrateArguments& arguments, const CameraSetup& before,
-                  CameraSetup& camera) {
-  camera.forward = arguments.forward.value_or(before.forward);
-  camera.flipped = arguments.flipped.value_or(before.flipped);
-  camera.height = arguments.height ? arguments.height : before.height;
-}
-
 /// Looks at the frames again, as `run --stills` will see them.
 Result<> write_report(const CalibrateArguments& arguments, const Calibration& calibration) {
   auto source = arguments.source.reopen();
@@ -130,14 +118,6 @@ Result<> calibrate(CalibrateArguments& arguments) {
 
   auto calibration = learn(arguments, *field, *source, *previous);
   if (!calibration) return fail(calibration.error());
-  set_mounting(arguments, *previous ? (*previous)->camera : CameraSetup{},
-               calibration->profile.camera);
-  if (!arguments.colors_only) {
-    calibration->problems.push_back(
-        {"no_geometry",
-         "The camera's geometry is not learned, so objects are placed in pixels and "
-         "not in metres. --colors-only accepts this."});
-  }
   // The reader's notes are on standard error already, so the summary does without them.
   const std::string summary = calibration_summary(*calibration, prints_in_color());
   std::ranges::copy(arguments.source.notes(), std::back_inserter(calibration->problems));
@@ -157,8 +137,8 @@ Result<> calibrate(CalibrateArguments& arguments) {
 
 Command add_calibrate(CLI::App& app) {
   const auto arguments = std::make_shared<CalibrateArguments>();
-  CLI::App* command =
-      app.add_subcommand("calibrate", "Learn the field's colours from a few frames");
+  CLI::App* command = app.add_subcommand(
+      "calibrate", "Learn the field's colours and the camera's geometry from a few frames");
   command->footer(
       "Example:\n  ocellus calibrate frames/ --field rcj-2026 -o robot.json --report report.html");
   command->add_option("--field", arguments->field, "A preset ('ocellus field list') or a YAML file")
@@ -172,17 +152,18 @@ Command add_calibrate(CLI::App& app) {
   command->add_flag("--json", arguments->json, "Print JSON instead of the summary");
   add_choice(*command, "--view", kViewNames, arguments->options.view,
              "How the camera looks at the field (default: told from the frames)");
-  add_choice(*command, "--forward", kForwardNames, arguments->forward,
+  add_choice(*command, "--forward", kForwardNames, arguments->options.forward,
              "The side of the image that is ahead of the robot (default: up)");
   command->add_flag_callback(
-      "--flipped", [=] { arguments->flipped = true; },
+      "--flipped", [=] { arguments->options.flipped = true; },
       "Left and right are the other way round than is usual");
   command->add_flag_callback(
-      "--no-flipped", [=] { arguments->flipped = false; }, "Undo an earlier --flipped");
-  command->add_option("--height", arguments->height, "The camera's height above the floor")
+      "--no-flipped", [=] { arguments->options.flipped = false; }, "Undo an earlier --flipped");
+  command->add_option("--height", arguments->options.height, "The camera's height above the floor")
       ->type_name("METRES")
       ->check(between(0.001, 20));
-  command->add_flag("--colors-only", arguments->colors_only, "Expect no camera geometry");
+  command->add_flag("--colors-only", arguments->options.colors_only,
+                    "Learn no geometry, and keep any that the profile has");
   command->add_option("--hints", arguments->hints, "Corrections, as rows of image,x,y,label")
       ->type_name("FILE.csv");
   add_choice(*command, "--color-method", kMethodNames, arguments->options.color_method,

@@ -131,6 +131,7 @@ Result<ColorLearning> learn_colors(const FrameStore& store, const Field& field,
   std::ranges::sort(samples.colors, {}, &LearnedColor::label);
   learning.palette = fit(std::move(samples), options);
   learning.problems = diagnose(survey, learning, body->has_value());
+  if (*body) learning.body_centre = store.scale() * (**body).centre;
   return learning;
 }
 

@@ -8,16 +8,7 @@ namespace {
 
 constexpr int kMostFrames = 32;
 constexpr double kMostPixels = 330'000;
-
-RgbImage pick(const RgbImage& image, int scale) {
-  RgbImage picked({image.width() / scale, image.height() / scale});
-  for (int y = 0; y < picked.height(); ++y) {
-    for (int x = 0; x < picked.width(); ++x) {
-      picked(x, y) = image(x * scale + scale / 2, y * scale + scale / 2);
-    }
-  }
-  return picked;
-}
+constexpr double kMostFinePixels = 1.3e6;
 
 // Roughly the standard deviation of the sensor's noise, in grey levels.
 int noise_of(const RgbImage& image) {
@@ -90,14 +81,16 @@ void FrameStore::add(const RgbImage& frame) {
   if (turn == 0) {
     full_size_ = frame.size();
     scale_ = static_cast<int>(std::ceil(std::sqrt(frame.values().size() / kMostPixels)));
+    fine_scale_ = static_cast<int>(std::ceil(std::sqrt(frame.values().size() / kMostFinePixels)));
   }
   if (turn % spacing_ == 0 && frames_.size() == kMostFrames) {
     spacing_ *= 2;
     for (std::size_t i = 1; i < kMostFrames / 2; ++i) frames_[i] = std::move(frames_[2 * i]);
     frames_.resize(kMostFrames / 2);
   }
-  if (turn % spacing_ == 0)
-    frames_.push_back({number, quieten(shrink(frame, scale_)), pick(frame, scale_)});
+  if (turn % spacing_ != 0) return;
+  frames_.push_back({number, quieten(shrink(frame, scale_)), pick(frame, scale_),
+                     keep_fine_ ? shrink(frame, fine_scale_) : RgbImage()});
 }
 
 }  // namespace ocellus

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "geometry_update.hpp"
 #include "ocellus/calibrate/color_learning.hpp"
+#include "ocellus/vision/line_map.hpp"
 
 namespace ocellus {
 namespace {
@@ -81,7 +83,9 @@ struct Calibrator::State {
 };
 
 Calibrator::Calibrator(Field field, CalibrationOptions options)
-    : state_(new State{.field = std::move(field), .options = std::move(options)}) {}
+    : state_(new State{.field = std::move(field), .options = std::move(options)}) {
+  state_->store = FrameStore(!state_->options.colors_only && has_layout(state_->field));
+}
 Calibrator::Calibrator(Calibrator&&) noexcept = default;
 Calibrator& Calibrator::operator=(Calibrator&&) noexcept = default;
 Calibrator::~Calibrator() = default;
@@ -124,10 +128,12 @@ Result<Calibration> Calibrator::finish(const Profile* previous) const {
 
   Calibration calibration;
   calibration.profile.field = s.field;
-  calibration.profile.camera = {learning->view, s.store.full_size(), std::move(learning->hidden)};
-  calibration.profile.palette = std::move(learning->palette);
-  calibration.learned = std::move(learning->seen);
-  calibration.problems = std::move(learning->problems);
+  calibration.profile.camera = {learning->view, s.store.full_size(), learning->hidden};
+  calibration.profile.palette = learning->palette;
+  calibration.learned = learning->seen;
+  calibration.problems = learning->problems;
+  update_geometry(s.store, *learning, s.options,
+                  previous != nullptr ? previous->camera : CameraSetup{}, calibration);
   if (!s.blank_names.empty()) {
     calibration.problems.push_back(
         {"blank_frames",

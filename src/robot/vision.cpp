@@ -7,6 +7,7 @@
 #include "ocellus/vision/object_finder.hpp"
 #include "ocellus/vision/ridges.hpp"
 #include "ocellus/vision/tracker.hpp"
+#include "ranging.hpp"
 
 namespace ocellus {
 
@@ -20,8 +21,8 @@ std::optional<Rgb> typical(const Palette& palette, Label label) {
 }  // namespace
 
 struct Vision::State {
-  State(const Profile& profile, const VisionOptions& options)
-      : camera(profile.camera),
+  State(Profile given, const VisionOptions& options)
+      : profile(std::move(given)),
         stills(options.stills),
         floor(profile.field.floor.color),
         line(profile.field.lines ? profile.field.lines->color : floor),
@@ -33,9 +34,16 @@ struct Vision::State {
         segmenter(profile.palette.table, camera.hidden,
                   {.classes = profile.field.object_colors(), .executor = options.executor}),
         finder(targets_of(profile.field, camera.view)),
-        tracker(finder.targets(), camera.size) {}
+        tracker(finder.targets(), camera.size) {
+    if (std::optional<Camera> placed = camera.placed(); placed && camera.placement) {
+      ranging.emplace(profile, *std::move(placed), *camera.placement);
+    }
+  }
 
-  CameraSetup camera;
+  [[nodiscard]] Localiser* localiser() { return ranging ? ranging->localiser() : nullptr; }
+
+  Profile profile;
+  const CameraSetup& camera = profile.camera;
   bool stills;
   Label floor;
   Label line;
@@ -49,6 +57,7 @@ struct Vision::State {
   ObjectFinder finder;
   Tracker tracker;
   std::span<const Blob> blobs;
+  std::optional<Ranging> ranging;
   Scene scene;
 };
 
@@ -74,7 +83,7 @@ Vision::Vision(Vision&&) noexcept = default;
 Vision& Vision::operator=(Vision&&) noexcept = default;
 Vision::~Vision() = default;
 
-Result<const Scene*> Vision::process(const ImageView& frame, double time) {
+Result<const Scene*> Vision::process(const ImageView& frame, double time, const Motion& motion) {
   State& s = *state_;
   if (Result<> usable = check_frame(s.camera, frame); !usable) return fail(usable.error());
 
@@ -87,12 +96,18 @@ Result<const Scene*> Vision::process(const ImageView& frame, double time) {
                             s.line,        s.wall,    label_at};
   const std::span<const Candidate> candidates = s.finder.find(s.blobs, s.segmenter.runs(), around);
   if (s.stills) s.tracker.reset();
+  if (Localiser* localiser = s.localiser(); s.stills && localiser != nullptr) localiser->reset();
   s.tracker.update(candidates, time, s.scene.objects);
 
   s.scene.time = time;
   s.scene.floor_outline.reserve(2 * static_cast<std::size_t>(s.grid.height()));
   s.scene.floor_outline.assign(s.outline.corners().begin(), s.outline.corners().end());
+  if (s.ranging) s.ranging->complete(frame, around, motion, s.scene);
   return &s.scene;
+}
+
+void Vision::place(const Pose& pose) {
+  if (Localiser* localiser = state_->localiser()) localiser->place(pose);
 }
 
 LabelImage Vision::labels(const ImageView& frame) {

@@ -188,21 +188,22 @@ Vec2 FloorOutline::up_at(Vec2 point) const {
   return edge ? edge->outward : Vec2{0, -1};
 }
 
-std::pair<int, int> FloorOutline::row_span(int y, double margin) const {
-  double left = 0;
-  double right = frame_.width - 1;
+std::pair<int, int> FloorOutline::span(Vec2 along, int level, double margin) const {
+  double first = 0;
+  double last = along.x * frame_.width + along.y * frame_.height - 1;
   for (const Side& side : sides_) {
-    const double room = side.offset + margin - side.outward.y * y;
-    if (side.outward.x > 0) {
-      right = std::min(right, room / side.outward.x);
-    } else if (side.outward.x < 0) {
-      left = std::max(left, room / side.outward.x);
+    const double rate = dot(side.outward, along);
+    const double room = side.offset + margin - dot(side.outward, {along.y, along.x}) * level;
+    if (rate > 0) {
+      last = std::min(last, room / rate);
+    } else if (rate < 0) {
+      first = std::max(first, room / rate);
     } else if (room < 0) {
       return {0, 0};
     }
   }
-  if (empty() || left > right) return {0, 0};
-  return {static_cast<int>(std::ceil(left)), static_cast<int>(right) + 1};
+  if (empty() || first > last) return {0, 0};
+  return {static_cast<int>(std::ceil(first)), static_cast<int>(last) + 1};
 }
 
 }  // namespace ocellus

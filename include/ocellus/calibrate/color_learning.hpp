@@ -28,6 +28,7 @@ struct ColorLearning {
   Palette palette;
   std::vector<Label> seen;  ///< The classes that these frames taught.
   std::vector<Problem> problems;
+  std::optional<Vec2> body_centre;  ///< Where a mirror shows the robot.
 };
 
 /// Learns a field's colours from frames with no labels and no known pose, by their structure: the

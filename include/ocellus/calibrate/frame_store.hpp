@@ -12,11 +12,15 @@ struct StoredFrame {
   int number = 0;
   RgbImage smooth;  ///< Averaged, for finding shapes.
   RgbImage sharp;   ///< Single pixels with all their noise, for samples.
+  RgbImage fine;    ///< Shrunk less, for placing lines. Empty unless the store was asked for it.
 };
 
 /// Keeps an evenly spread few dozen of any number of frames of one size.
 class FrameStore {
  public:
+  FrameStore() = default;
+  explicit FrameStore(bool keep_fine) : keep_fine_(keep_fine) {}
+
   void add(const RgbImage& frame);
 
   /// Counts a frame that is of no use.
@@ -28,11 +32,14 @@ class FrameStore {
 
   /// How many of a frame's pixels lie along one stored pixel.
   [[nodiscard]] int scale() const { return scale_; }
+  [[nodiscard]] int fine_scale() const { return fine_scale_; }
 
  private:
   std::vector<StoredFrame> frames_;
   Size full_size_;
+  bool keep_fine_ = false;
   int scale_ = 1;
+  int fine_scale_ = 1;
   int added_ = 0;
   int usable_ = 0;
   int spacing_ = 1;
@@ -40,5 +47,17 @@ class FrameStore {
 
 /// The mean of each square of `scale` pixels a side. Pixels left over at the edges are dropped.
 [[nodiscard]] RgbImage shrink(const RgbImage& image, int scale);
+
+/// The value in the middle of each such square.
+template <class T>
+[[nodiscard]] Plane<T> pick(const Plane<T>& plane, int scale) {
+  Plane<T> picked({plane.width() / scale, plane.height() / scale});
+  for (int y = 0; y < picked.height(); ++y) {
+    for (int x = 0; x < picked.width(); ++x) {
+      picked(x, y) = plane(x * scale + scale / 2, y * scale + scale / 2);
+    }
+  }
+  return picked;
+}
 
 }  // namespace ocellus

@@ -25,6 +25,13 @@ struct CalibrationOptions {
   std::vector<Hint> hints;
   std::uint64_t seed = 0;
   Executor* executor = &serial_executor();
+
+  bool colors_only = false;  ///< No geometry is learned, and none is expected.
+
+  // What is left out of these stays as the earlier profile has it.
+  std::optional<double> height;  ///< Of the camera or the mirror above the floor, in metres.
+  std::optional<Forward> forward;
+  std::optional<bool> flipped;
 };
 
 }  // namespace ocellus

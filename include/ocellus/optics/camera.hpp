@@ -13,6 +13,16 @@ struct Mounting {
   friend bool operator==(const Mounting&, const Mounting&) = default;
 };
 
+/// Where a camera is, and how well that is known.
+struct Placement {
+  Mounting mounting;
+  double error_px = 0;      ///< How far lines typically show from where they are expected.
+  double range = 0;         ///< Metres from the camera's foot to which it was checked.
+  double height_error = 0;  ///< Metres, as a standard deviation.
+  double scale_error = 0;   ///< The same for all lengths, as a share of them.
+  friend bool operator==(const Placement&, const Placement&) = default;
+};
+
 /// Optics in their place. Points and rays are in the mounting's frame, where the floor is z = 0.
 struct Camera {
   Size size;

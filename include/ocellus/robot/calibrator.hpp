@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "ocellus/calibrate/geometry_learning.hpp"
 #include "ocellus/calibrate/options.hpp"
 #include "ocellus/core/image.hpp"
 #include "ocellus/core/result.hpp"
@@ -13,10 +14,11 @@ namespace ocellus {
 
 struct Calibration {
   Profile profile;
-  std::vector<Label> learned;     ///< Classes learned from these frames.
-  std::vector<Label> unseen;      ///< The others.
-  std::vector<Problem> problems;  ///< Each says what to do about it.
-  std::vector<int> frames_used;   ///< Counted from 0, in the order that they were added.
+  std::vector<Label> learned;                ///< Classes learned from these frames.
+  std::vector<Label> unseen;                 ///< The others.
+  std::vector<Problem> problems;             ///< Each says what to do about it.
+  std::vector<int> frames_used;              ///< Counted from 0, in the order that they were added.
+  std::optional<GeometryLearning> geometry;  ///< If these frames taught it.
 };
 
 /// Learns a profile from frames, with no labels. Memory stays bounded however many are added: it
@@ -36,7 +38,9 @@ class Calibrator {
   /// left out.
   Result<> add(const ImageView& frame, std::string name);
 
-  /// Classes that these frames do not show keep the colours that they have in `previous`.
+  /// Classes that these frames do not show keep the colours that they have in `previous`. Its
+  /// optics are kept if they came from a board, a file or a design, and so is all of its geometry
+  /// if these frames teach none.
   [[nodiscard]] Result<Calibration> finish(const Profile* previous = nullptr) const;
 
  private:

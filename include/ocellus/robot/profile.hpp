@@ -9,20 +9,8 @@
 
 namespace ocellus {
 
-/// The side of the image that shows what is ahead of the robot.
-enum class Forward { kUp, kDown, kLeft, kRight };
-
 /// Where a camera's optics came from.
 enum class OpticsOrigin { kLines, kBoard, kImport, kDesign };
-
-/// Where a camera is, and how well that is known.
-struct Placement {
-  Mounting mounting;        ///< `forward` and `flipped` are part of it.
-  double error_px = 0;      ///< How far lines typically show from where they are expected.
-  double range = 0;         ///< Metres from the camera's foot to which it was checked.
-  double height_error = 0;  ///< Metres, as a standard deviation.
-  friend bool operator==(const Placement&, const Placement&) = default;
-};
 
 /// What is known of the camera and its mounting.
 struct CameraSetup {

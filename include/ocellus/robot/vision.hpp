@@ -7,6 +7,7 @@
 #include "ocellus/core/image.hpp"
 #include "ocellus/core/result.hpp"
 #include "ocellus/robot/profile.hpp"
+#include "ocellus/vision/localiser.hpp"
 #include "ocellus/vision/scene.hpp"
 
 namespace ocellus {
@@ -21,7 +22,8 @@ struct VisionOptions {
 /// Refuses a frame that fails `check_layout`, is grey, or is not of the camera's size.
 [[nodiscard]] Result<> check_frame(const CameraSetup& camera, const ImageView& frame);
 
-/// The per-frame loop: from a frame to the objects in it. It allocates nothing once warm.
+/// The per-frame loop: from a frame to the objects in it and the robot's pose. It allocates nothing
+/// once warm.
 class Vision {
  public:
   explicit Vision(const Profile& profile, const VisionOptions& options = {});
@@ -30,7 +32,12 @@ class Vision {
   ~Vision();
 
   /// The scene lasts until the next call. `time` is when the frame was captured, in seconds.
-  [[nodiscard]] Result<const Scene*> process(const ImageView& frame, double time);
+  [[nodiscard]] Result<const Scene*> process(const ImageView& frame, double time,
+                                             const Motion& motion = {});
+
+  /// Says roughly where the robot is, as at kick-off. That settles which half of a symmetric field
+  /// it is in.
+  void place(const Pose& pose);
 
   /// The class of every pixel of the frame that was processed last, which must be passed again.
   /// The robot's body and what lies outside the field are `kUnknown`.

@@ -48,7 +48,12 @@ class FloorOutline {
   [[nodiscard]] Vec2 up_at(Vec2 point) const;
 
   /// The pixels `first <= x < second` of a row that are at most `margin` beyond the outline.
-  [[nodiscard]] std::pair<int, int> row_span(int y, double margin) const;
+  [[nodiscard]] std::pair<int, int> row_span(int y, double margin) const {
+    return span({1, 0}, y, margin);
+  }
+  [[nodiscard]] std::pair<int, int> column_span(int x, double margin) const {
+    return span({0, 1}, x, margin);
+  }
 
  private:
   struct Piece {
@@ -70,6 +75,7 @@ class FloorOutline {
   bool add_touching_pieces(int main_cells);
   void wrap_pieces();
   void wrap_row_ends();
+  [[nodiscard]] std::pair<int, int> span(Vec2 along, int level, double margin) const;
   [[nodiscard]] Vec2 pixel_of(int column, int row) const;
 
   std::optional<Vec2> shared_up_;

@@ -8,6 +8,9 @@ namespace ocellus {
 /// How the camera looks at the field.
 enum class View { kMirror, kForward, kOverhead };
 
+/// The side of the image that shows what is ahead of the robot.
+enum class Forward { kUp, kDown, kLeft, kRight };
+
 [[nodiscard]] constexpr std::string_view name_of(View view) {
   if (view == View::kMirror) return "mirror";
   return view == View::kForward ? "forward" : "overhead";

@@ -1,0 +1,215 @@
+#include "ocellus/calibrate/geometry_learning.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ocellus/core/statistics.hpp"
+#include "steps.hpp"
+
+namespace ocellus {
+namespace {
+
+// How far dents may turn a ray, in radians.
+constexpr std::array kDents{0.001, 0.004, 0.016};
+
+class Learner {
+ public:
+  Learner(Evidence evidence, const FrameStore& store, const ColorLearning& colors,
+          const GeometryAdvice& advice)
+      : evidence_(std::move(evidence)),
+        store_(store),
+        colors_(colors),
+        advice_(advice),
+        mirror_(colors.view == View::kMirror && !advice.optics),
+        // A mirror's profile can make up for any height.
+        freedom_{.optics = !advice.optics, .height = !mirror_} {}
+
+  Result<GeometryLearning> learn() {
+    std::optional<Solution> solution = first_solution();
+    if (!solution) return fail(lines_do_not_fit());
+    settle(evidence_, {freedom_}, {1.3, 1}, *solution);
+    if (Result<> measured = measure_field(*solution); !measured) return fail(measured.error());
+    if (Result<> height = find_height(*solution); !height) return fail(height.error());
+    const Trials trials = mirror_ ? choose_dents(*solution) : try_out(*solution, freedom_);
+    if (Result<> sound = check_solution(evidence_, colors_.view, *solution, trials); !sound)
+      return fail(sound.error());
+
+    learning_.field = evidence_.field;
+    learning_.check = trials.check;
+    learning_.range = range_of(evidence_, *solution);
+    learning_.camera = colors_.view == View::kOverhead
+                           ? over_field(*solution)
+                           : on_robot(solution->camera, advice_.axes, store_, colors_,
+                                      evidence_.field.floor.color);
+    return std::move(learning_);
+  }
+
+ private:
+  // Robots on larger fields are taller, but not in proportion.
+  [[nodiscard]] double usual_height() const {
+    return 0.2 * std::sqrt(norm(LineMap(*evidence_.field.lines).corner()) / 1.2);
+  }
+
+  [[nodiscard]] std::optional<Solution> first_solution() const {
+    constexpr std::size_t kPoints = 120;
+    constexpr double kGoodSupport = 0.8;
+    Evidence sample = evidence_;
+    for (LineView& view : sample.views) view = thinned(view, kPoints);
+    const std::vector<Camera> shapes =
+        square_up(evidence_, starting_cameras(evidence_, store_.full_size(), colors_, advice_),
+                  {.optics = freedom_.optics, .height = false, .stiffness = 2});
+    std::optional<Solution> best;
+    double most_support = 0;
+    for (const Camera& shape : shapes) {
+      for (const Camera& camera : at_likely_scales(sample, shape)) {
+        Solution solution{
+            mirror_ ? at_height(camera, advice_.height.value_or(usual_height())) : camera,
+            Layout(*evidence_.field.lines)};
+        settle(sample, {freedom_}, {3, 2, 1.3}, solution);
+        // A penalty area seen from near by can pass for the whole field, but for its lines' width.
+        const double support =
+            solution.support(sample.views) * (wrong_line_width(sample, solution) ? 0.7 : 1);
+        if (support <= most_support) continue;
+        best = std::move(solution);
+        most_support = support;
+      }
+      if (most_support > kGoodSupport) break;
+    }
+    return best;
+  }
+
+  // Home fields are taped by hand, and some to older rules. Believing the description would bend
+  // the camera to fit it.
+  Result<> measure_field(Solution& solution) {
+    constexpr double kClearGain = 0.04;
+    constexpr double kClearMove = 0.012;
+    constexpr double kTapingError = 0.005;
+    Freedom freedom = freedom_;
+    Solution described = solution;
+    if (mirror_) {
+      allow_dents(std::get<FreeForm>(described.camera.optics));
+      freedom.dents = kDents[1];
+    }
+    Solution measured = described;
+    settle(evidence_, {freedom}, {1.3, 1}, described);
+    settle(evidence_, {freedom, true}, {4, 2, 1.3, 1}, measured);
+    const double support = measured.support(evidence_.views);
+    const double reach = norm(LineMap(*evidence_.field.lines).corner());
+    const bool moved = std::ranges::any_of(measured.layout.places, [&](const Layout::Place& place) {
+      return std::abs(place.found - place.described) > kClearMove * reach;
+    });
+    const std::optional<Estimate> scale =
+        scale_by_walls(evidence_, store_, colors_.palette.table, measured);
+    learning_.scale_error = kTapingError;
+    if (!moved || support < described.support(evidence_.views) + kClearGain) return {};
+    if (support < 0.65) return fail(lines_do_not_fit());
+
+    Result<Field> found = field_as_found(evidence_, measured, scale);
+    if (!found) return fail(found.error());
+    learning_.problems.push_back(lines_moved(*evidence_.field.lines, *found->lines));
+    learning_.scale_error = scale ? scale->error : 2 * kTapingError;
+    evidence_.field = *std::move(found);
+    solution = {measured.camera, Layout(*evidence_.field.lines)};
+    solution.camera.mounting.position.z *= scale ? scale->value : 1;
+    if (mirror_) smooth_dents(std::get<FreeForm>(solution.camera.optics));
+    settle(evidence_, {freedom_}, {3, 1.5, 1}, solution);
+    return {};
+  }
+
+  // What the frames alone say of the height.
+  [[nodiscard]] std::optional<Estimate> seen_height(Solution& solution) const {
+    constexpr double kUseful = 0.15;
+    if (mirror_) return height_by_landmarks(evidence_, store_, colors_.palette.table, solution);
+    // Twice the formal error, which takes the lens's model to be exact.
+    const double error =
+        2 * adjust(evidence_, {freedom_, false, {evidence_.unit, evidence_.unit}, 0}, solution);
+    return error < kUseful ? std::optional(Estimate{solution.camera.mounting.position.z, error})
+                           : std::nullopt;
+  }
+
+  Result<> find_height(Solution& solution) {
+    constexpr double kGuessError = 0.35;
+    constexpr double kTapeError = 0.03;
+    const double fitted = solution.camera.mounting.position.z;
+    const std::optional<Estimate> seen = seen_height(solution);
+    Estimate height = seen.value_or(Estimate{fitted, kGuessError});
+    learning_.height_source = mirror_ ? HeightSource::kLandmarks : HeightSource::kLines;
+    if (advice_.height) {
+      if (seen && std::abs(std::log(*advice_.height / seen->value)) > 0.2 + 3 * seen->error) {
+        return fail(
+            "wrong_height",
+            "The camera's height is given as {:.3g} m, but the frames put it at about {:.2g} m. "
+            "Give --height in metres from the floor, and check the field's size.",
+            *advice_.height, seen->value);
+      }
+      // A tape cannot find a lens's viewpoint as exactly as lines can.
+      if (!seen || seen->error > kTapeError) {
+        height = {*advice_.height, kTapeError};
+        learning_.height_source = HeightSource::kGiven;
+      }
+    } else if (!seen) {
+      learning_.height_source = HeightSource::kGuess;
+      learning_.problems.push_back(
+          {"needs_height",
+           fmt::format(
+               "The frames do not show how high the camera is, so {:.2g} m is a guess. That "
+               "does not affect the floor, but it does a ball's position. Measure from the floor "
+               "to the {}, and give it with --height.",
+               fitted, mirror_ ? "mirror's middle" : "lens")});
+    }
+    learning_.height_error = height.error * height.value;
+    if (height.value == fitted) return {};
+    if (freedom_.optics) solution.camera = at_height(solution.camera, height.value);
+    solution.camera.mounting.position.z = height.value;
+    freedom_.height = false;
+    settle(evidence_, {freedom_}, {3, 1.5, 1}, solution);
+    return {};
+  }
+
+  [[nodiscard]] Trials try_out(Solution& solution, const Freedom& freedom) const {
+    settle(evidence_, {freedom}, {1, 0.7}, solution);
+    return leave_out(evidence_, solution,
+                     {freedom, false, {evidence_.unit, 0.7 * evidence_.unit}, 3});
+  }
+
+  // Lets the mirror be ever less round, for as long as views that are left out gain by it.
+  Trials choose_dents(Solution& solution) {
+    constexpr double kPerfect = 0.985;
+    Trials best = try_out(solution, freedom_);
+    Solution dented = solution;
+    allow_dents(std::get<FreeForm>(dented.camera.optics));
+    for (const double depth : kDents) {
+      if (best.support > kPerfect) break;
+      Freedom freedom = freedom_;
+      freedom.dents = depth;
+      settle(evidence_, {freedom}, {2}, dented);
+      const Trials trials = try_out(dented, freedom);
+      if (trials.support < best.support - 0.005) break;
+      if (trials.support < best.support + 0.002) continue;
+      best = trials;
+      solution = dented;
+      freedom_ = freedom;
+    }
+    return best;
+  }
+
+  Evidence evidence_;
+  const FrameStore& store_;
+  const ColorLearning& colors_;
+  const GeometryAdvice& advice_;
+  bool mirror_;  // And of a shape that is not known.
+  Freedom freedom_;
+  GeometryLearning learning_;
+};
+
+}  // namespace
+
+Result<GeometryLearning> learn_geometry(const FrameStore& store, const Field& field,
+                                        const ColorLearning& colors, const GeometryAdvice& advice,
+                                        Executor& executor) {
+  return gather_evidence(store, field, colors, executor).and_then([&](const Evidence& evidence) {
+    return Learner(evidence, store, colors, advice).learn();
+  });
+}
+
+}  // namespace ocellus

@@ -1,0 +1,102 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "ocellus/core/statistics.hpp"
+#include "steps.hpp"
+
+namespace ocellus {
+namespace {
+
+constexpr int kSpokes = 72;
+
+// Where the floor begins along a spoke, in the frames that show most of it.
+std::optional<Vec2> body_edge(const FrameStore& store, const ColorTable& table, Label floor,
+                              const Camera& camera, Vec2 centre, Vec2 outward) {
+  constexpr int kRun = 4;
+  const int scale = store.fine_scale();
+  std::vector<double> radii;
+  for (const StoredFrame& frame : store.frames()) {
+    for (int radius = 0, run = 0;; ++radius) {
+      const Vec2 place = centre / scale + radius * outward;
+      const int x = static_cast<int>(std::lrint(place.x));
+      const int y = static_cast<int>(std::lrint(place.y));
+      if (!frame.fine.size().contains(x, y)) break;
+      run = table[frame.fine(x, y)] == floor ? run + 1 : 0;
+      if (run < kRun) continue;
+      radii.push_back(scale * (radius - kRun + 0.5));
+      break;
+    }
+  }
+  return radii.empty() ? std::nullopt : camera.floor_point(centre + quantile(radii, 0.2) * outward);
+}
+
+// The centre of the floor that the robot hides, if that is a disc.
+std::optional<Vec2> body_centre(const std::vector<Vec2>& edge, double height) {
+  constexpr double kRoundShare = 0.6;
+  std::vector<double> radii(edge.size());
+  std::ranges::transform(edge, radii.begin(), [](Vec2 point) { return norm(point); });
+  Vec3 circle{0, 0, median(radii)};
+  const auto miss = [](Vec3 of, Vec2 point) { return norm(point - Vec2{of.x, of.y}) - of.z; };
+  const RobustLoss loss{0.02 * circle.z};
+  const auto cost = [&](Vec3 state, NormalEquations* equations) {
+    double sum = 0;
+    for (const Vec2 point : edge) {
+      const double residual = miss(state, point);
+      const Vec2 way = (point - Vec2{state.x, state.y}) / (residual + state.z);
+      sum += loss.cost(residual);
+      if (equations != nullptr)
+        equations->add(residual, loss.weight(residual), std::array{-way.x, -way.y, -1.0});
+    }
+    return sum;
+  };
+  if (!(circle.z > 0)) return std::nullopt;
+  minimise(circle, {3}, cost, [](Vec3 state, const Step& step) {
+    return state + Vec3{step.shared[0], step.shared[1], step.shared[2]};
+  });
+  const auto round = std::ranges::count_if(
+      edge, [&](Vec2 point) { return std::abs(miss(circle, point)) < 2 * loss.scale; });
+  const Vec2 centre{circle.x, circle.y};
+  return round > kRoundShare * kSpokes && norm(centre) < 0.15 * height ? std::optional(centre)
+                                                                       : std::nullopt;
+}
+
+}  // namespace
+
+Camera on_robot(Camera camera, const Mat3& assumed_axes, const FrameStore& store,
+                const ColorLearning& colors, Label floor) {
+  // Tilting has turned the camera a little about the vertical, which lines cannot see.
+  const Vec3 ahead = camera.mounting.axes * (transposed(assumed_axes) * Vec3{1, 0, 0});
+  camera.mounting.axes = rotation({0, 0, -std::atan2(ahead.y, ahead.x)}) * camera.mounting.axes;
+  if (colors.view != View::kMirror || !colors.body_centre) return camera;
+
+  // A mirror that is off the camera's axis shows the floor much as one over another place does. So
+  // the lines and the body each say where the robot is, and the body somewhat better.
+  constexpr double kBodysSay = 0.65;
+  std::vector<Vec2> edge;
+  for (int i = 0; i < kSpokes; ++i) {
+    const Vec2 outward = towards(2 * std::numbers::pi * i / kSpokes);
+    if (const auto point =
+            body_edge(store, colors.palette.table, floor, camera, *colors.body_centre, outward))
+      edge.push_back(*point);
+  }
+  if (const std::optional<Vec2> centre = body_centre(edge, camera.mounting.position.z)) {
+    camera.mounting.position = camera.mounting.position - kBodysSay * Vec3{centre->x, centre->y, 0};
+  }
+  return camera;
+}
+
+Camera over_field(const Solution& solution) {
+  // The views of an overhead camera share one pose, which is its place on the field.
+  const auto support = [](const std::optional<PoseFit>& fit) { return fit ? fit->support : 0; };
+  Pose pose = std::ranges::max(solution.poses, {}, support).value_or(PoseFit{}).pose;
+  // The field's x leads to the right of the image, or else up it.
+  const bool backwards = dot(towards(pose.heading), {0.3, 1}) < 0;
+  if (backwards && LineMap(solution.layout.lines()).symmetric()) pose = opposite(pose);
+  Camera camera = solution.camera;
+  camera.mounting = {{pose.position.x, pose.position.y, camera.mounting.position.z},
+                     rotation({0, 0, pose.heading}) * camera.mounting.axes};
+  return camera;
+}
+
+}  // namespace ocellus

@@ -1,0 +1,57 @@
+#include <algorithm>
+#include <cmath>
+
+#include "ocellus/core/statistics.hpp"
+#include "steps.hpp"
+
+namespace ocellus {
+
+std::vector<Camera> at_likely_scales(const Evidence& evidence, const Camera& camera) {
+  constexpr std::size_t kViews = 12;
+  constexpr std::size_t kPoints = 80;
+  constexpr int kScales = 40;
+  constexpr double kRatio = 1.075;
+  constexpr std::size_t kKept = 3;
+
+  std::vector<std::vector<FloorMark>> views;
+  std::vector<double> ranges;
+  const std::size_t count = std::min(kViews, evidence.views.size());
+  for (std::size_t i = 0; i < count; ++i) {
+    views.push_back(
+        marks_of(camera, thinned(evidence.views[i * evidence.views.size() / count], kPoints)));
+    for (const FloorMark& mark : views.back()) ranges.push_back(norm(mark.at));
+  }
+  const double usual_range = median(ranges);
+  if (usual_range == 0) return {};
+
+  // Half of the marks are nearer than the field's corner is to its centre, or little more.
+  const LineMap lines(*evidence.field.lines);
+  const auto scale_of = [&](int i) {
+    return 1.3 * norm(lines.corner()) / usual_range / std::pow(kRatio, i);
+  };
+  const PoseSearch blank(lines, floor_corner(evidence.field, lines));
+  std::array<double, kScales> supports{};
+  evidence.executor.for_each(kScales, [&](int i) {
+    PoseSearch search = blank;
+    const double scale = scale_of(i);
+    for (std::vector<FloorMark> marks : views) {
+      for (FloorMark& mark : marks)
+        mark = {scale * mark.at, scale * mark.along, scale * mark.across};
+      const auto fits =
+          search.find(marks, {.error_px = 1.5 * evidence.unit, .headings = 2, .fits = 4});
+      if (!fits.empty()) supports[i] += fits.front().support * marks.size();
+    }
+  });
+
+  std::vector<Camera> cameras;
+  const double least = 0.8 * std::ranges::max(supports);
+  while (cameras.size() < kKept && std::ranges::max(supports) > least) {
+    const int best = static_cast<int>(std::ranges::max_element(supports) - supports.begin());
+    cameras.push_back(camera);
+    cameras.back().mounting.position.z *= scale_of(best);
+    for (int i = std::max(0, best - 2); i < std::min(kScales, best + 3); ++i) supports[i] = 0;
+  }
+  return cameras;
+}
+
+}  // namespace ocellus

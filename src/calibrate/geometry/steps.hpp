@@ -1,0 +1,96 @@
+#pragma once
+
+#include <vector>
+
+#include "line_fit.hpp"
+#include "ocellus/calibrate/geometry_learning.hpp"
+
+// The steps of `learn_geometry`, in order, under the names of their files.
+namespace ocellus {
+
+// evidence.cpp
+
+/// The lines of each frame that shows enough of them and repeats no other. Refuses too few.
+[[nodiscard]] Result<Evidence> gather_evidence(const FrameStore& store, const Field& field,
+                                               const ColorLearning& colors, Executor& executor);
+
+// starts.cpp
+
+/// Rough cameras of many shapes, one metre above the floor.
+[[nodiscard]] std::vector<Camera> starting_cameras(const Evidence& evidence, Size size,
+                                                   const ColorLearning& colors,
+                                                   const GeometryAdvice& advice);
+
+// directions.cpp
+
+/// The best few of the cameras, each changed until most lines run along or across the field. That
+/// needs no pose, and leaves only the scale unknown.
+[[nodiscard]] std::vector<Camera> square_up(const Evidence& evidence, std::vector<Camera> cameras,
+                                            const Freedom& freedom);
+
+// scale.cpp
+
+/// The camera at the few heights from which its lines match the field's best.
+[[nodiscard]] std::vector<Camera> at_likely_scales(const Evidence& evidence, const Camera& camera);
+
+// yardsticks.cpp
+
+struct Estimate {
+  double value = 0;
+  double error = 0;  ///< As a share of the value.
+};
+
+/// The floor alone looks the same in a high shallow mirror as in a low deep one. What stands on it
+/// does not: this is the height at which the landmarks are as tall as described.
+[[nodiscard]] std::optional<Estimate> height_by_landmarks(const Evidence& evidence,
+                                                          const FrameStore& store,
+                                                          const ColorTable& table,
+                                                          const Solution& solution);
+
+/// Lines look the same on a field of any size. This is what to multiply a solution's lengths by for
+/// the walls to stand where they are described.
+[[nodiscard]] std::optional<Estimate> scale_by_walls(const Evidence& evidence,
+                                                     const FrameStore& store,
+                                                     const ColorTable& table,
+                                                     const Solution& solution);
+
+// trials.cpp
+
+/// A solution's score on views that it was not fitted to.
+struct Trials {
+  GeometryCheck check;  ///< Its frames are numbered as the views are.
+  double support = 0;
+};
+
+/// Fits the camera again without some views, locates those from nothing, and so on for all.
+[[nodiscard]] Trials leave_out(const Evidence& evidence, const Solution& solution,
+                               const AdjustOptions& options);
+
+// verdict.cpp
+
+[[nodiscard]] Problem lines_do_not_fit();
+[[nodiscard]] Problem lines_moved(const Lines& described, const Lines& found);
+
+/// The width in metres that a solution gives the lines, if it is far from the one described.
+[[nodiscard]] std::optional<double> wrong_line_width(const Evidence& evidence,
+                                                     const Solution& solution);
+
+/// The field with its lines where `measured` has them. Refuses one that is another field
+/// altogether, or whose size nothing tells.
+[[nodiscard]] Result<Field> field_as_found(const Evidence& evidence, const Solution& measured,
+                                           std::optional<Estimate> scale);
+
+/// Refuses a solution that cannot be trusted.
+[[nodiscard]] Result<> check_solution(const Evidence& evidence, View view, const Solution& solution,
+                                      const Trials& trials);
+
+// origin.cpp
+
+/// The camera in the robot frame: facing as `assumed_axes` do, and about the robot's middle.
+[[nodiscard]] Camera on_robot(Camera camera, const Mat3& assumed_axes, const FrameStore& store,
+                              const ColorLearning& colors, Label floor);
+
+/// An overhead camera in the field frame.
+[[nodiscard]] Camera over_field(const Solution& solution);
+
+}  // namespace ocellus

@@ -1,0 +1,135 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "ocellus/core/statistics.hpp"
+#include "steps.hpp"
+
+namespace ocellus {
+namespace {
+
+constexpr const char* kCheckTheField =
+    "Check --field against the real one: 'ocellus field show NAME' prints a file to correct.";
+
+Result<> check_coverage(const Evidence& evidence, View view, const Solution& solution) {
+  constexpr int kSectors = 12;
+  const std::vector<Inlier> inliers = inliers_of(evidence, solution);
+  const double width = solution.camera.size.width;
+  std::array<int, kSectors> counts{};
+  for (const Inlier& inlier : inliers) {
+    const double share = view == View::kMirror
+                             ? angle_of(inlier.mark.at) / (2 * std::numbers::pi) + 0.5
+                             : inlier.point->pixel.x / width;
+    ++counts[std::clamp(static_cast<int>(share * kSectors), 0, kSectors - 1)];
+  }
+  const auto covered = std::ranges::count_if(counts, [](int count) { return count >= 8; });
+  if (view == View::kMirror && covered < 9) {
+    return fail(
+        "poor_coverage",
+        "Lines cover only {} degrees of the mirror. Save more frames, with the robot nearer "
+        "to the field's middle and turned other ways.",
+        covered * 360 / kSectors);
+  }
+  if (view == View::kForward && covered < 7) {
+    return fail("poor_coverage",
+                "Lines cover only {}% of the frame's width. Save more frames, with lines and their "
+                "corners all over the picture.",
+                covered * 100 / kSectors);
+  }
+  return {};
+}
+
+}  // namespace
+
+Problem lines_do_not_fit() {
+  return {"wrong_field",
+          fmt::format("The lines in the frames do not match the field's. {} If it is "
+                      "right, save frames that show more of the lines and their corners.",
+                      kCheckTheField)};
+}
+
+std::optional<double> wrong_line_width(const Evidence& evidence, const Solution& solution) {
+  constexpr double kTolerated = 1.6;
+  const std::optional<double> described = evidence.field.lines->width;
+  std::vector<Inlier> inliers = inliers_of(evidence, solution);
+  if (!described || inliers.empty()) return std::nullopt;
+  // The lines nearest to the camera show their width, and the farthest only the blur.
+  std::ranges::sort(inliers, {}, [](const Inlier& inlier) { return inlier.mark.pixel(); });
+  std::vector<double> all(inliers.size());
+  std::ranges::transform(inliers, all.begin(),
+                         [](const Inlier& inlier) { return inlier.point->width; });
+  const double blur = quantile(all, 0.2);
+  std::vector<double> most;
+  std::vector<double> least;
+  for (const Inlier& inlier : std::span(inliers).first(1 + inliers.size() / 4)) {
+    most.push_back(inlier.point->width * inlier.mark.pixel());
+    least.push_back(std::max(0.0, inlier.point->width - blur) * inlier.mark.pixel());
+  }
+  const bool wrong =
+      median(most) < *described / kTolerated || median(least) > *described * kTolerated;
+  return wrong ? std::optional(median(most)) : std::nullopt;
+}
+
+Result<Field> field_as_found(const Evidence& evidence, const Solution& measured,
+                             std::optional<Estimate> scale) {
+  constexpr double kSameShape = 0.025;
+  constexpr double kSameField = 0.1;
+  const Vec2 described = LineMap(*evidence.field.lines).corner();
+  Field field = measured.layout.applied_to(evidence.field, scale ? scale->value : 1);
+  const Vec2 found = LineMap(*field.lines).corner();
+  const Vec2 growth{std::log(found.x / described.x), std::log(found.y / described.y)};
+  if (!scale && std::abs(growth.x - growth.y) > kSameShape) {
+    return fail("wrong_field",
+                "The lines are {:.2f} times as long as they are wide, and are described as {:.2f} "
+                "times. {}",
+                found.x / found.y, described.x / described.y, kCheckTheField);
+  }
+  if (std::abs(growth.x) + std::abs(growth.y) > 2 * kSameField) {
+    return fail("wrong_field",
+                "Going by the walls, the lines span {:.2f} by {:.2f} m, and are described as "
+                "{:.2f} by {:.2f} m. {}",
+                2 * found.x, 2 * found.y, 2 * described.x, 2 * described.y, kCheckTheField);
+  }
+  return field;
+}
+
+Problem lines_moved(const Lines& described, const Lines& found) {
+  const std::vector<Layout::Place> before = Layout(described).places;
+  const std::vector<Layout::Place> after = Layout(found).places;
+  std::vector<std::string> moves;
+  for (std::size_t i = 0; i < std::min(before.size(), after.size()); ++i) {
+    if (std::abs(after[i].described - before[i].described) <
+        0.005 * norm(LineMap(described).corner()))
+      continue;
+    moves.push_back(fmt::format("{} = {:.2f} m is at {:.2f}", before[i].is_x ? 'x' : 'y',
+                                before[i].described, after[i].described));
+  }
+  return {
+      "lines_moved",
+      fmt::format("The lines are not where the field's description has them: {}, each side of the "
+                  "centre. The profile keeps them as measured. Check them with a tape, and correct "
+                  "the field file.",
+                  fmt::join(moves, "; "))};
+}
+
+Result<> check_solution(const Evidence& evidence, View view, const Solution& solution,
+                        const Trials& trials) {
+  constexpr double kLeastSupport = 0.55;
+  constexpr double kMostResidual = 2;
+  const auto located = std::ranges::count_if(trials.check.frames, &GeometryCheck::Frame::located);
+  if (located < 3 || trials.support < kLeastSupport ||
+      trials.check.residual_px > kMostResidual * evidence.unit) {
+    return fail(lines_do_not_fit());
+  }
+  if (const std::optional<double> width = wrong_line_width(evidence, solution)) {
+    return fail("wrong_field",
+                "On a field of the size described, the lines would be {:.0f} mm wide, and they are "
+                "described as {:.0f} mm. {}",
+                1000 * *width, 1000 * evidence.field.lines->width.value_or(0), kCheckTheField);
+  }
+  return check_coverage(evidence, view, solution);
+}
+
+}  // namespace ocellus

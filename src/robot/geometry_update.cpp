@@ -1,0 +1,69 @@
+#include "geometry_update.hpp"
+
+namespace ocellus {
+namespace {
+
+void carry_over(const CameraSetup& before, CameraSetup& camera, std::vector<Problem>& problems) {
+  if (!before.optics) return;
+  const bool from_lines = before.optics_origin == OpticsOrigin::kLines;
+  if (before.size != camera.size || (from_lines && before.view != camera.view)) {
+    problems.push_back(
+        {"optics_dropped",
+         fmt::format("The profile's optics were for a {} view of {}x{}, so they do not "
+                     "hold for these frames. The profile's backup still has them.",
+                     name_of(before.view), before.size.width, before.size.height)});
+    return;
+  }
+  camera.optics = before.optics;
+  camera.optics_origin = before.optics_origin;
+  if (!before.placement) return;
+  const bool same_height = !camera.height || camera.height == before.height;
+  if (before.view == camera.view && before.forward == camera.forward &&
+      before.flipped == camera.flipped && same_height) {
+    camera.placement = before.placement;
+  }
+}
+
+}  // namespace
+
+void update_geometry(const FrameStore& store, const ColorLearning& colors,
+                     const CalibrationOptions& options, const CameraSetup& before,
+                     Calibration& calibration) {
+  CameraSetup& camera = calibration.profile.camera;
+  std::vector<Problem>& problems = calibration.problems;
+  camera.forward = options.forward.value_or(before.forward);
+  camera.flipped = options.flipped.value_or(before.flipped);
+  camera.height = options.height ? options.height : before.height;
+  carry_over(before, camera, problems);
+
+  if (!options.colors_only) {
+    GeometryAdvice advice{assumed_mounting(camera).axes, camera.height};
+    if (camera.optics_origin != OpticsOrigin::kLines) advice.optics = camera.optics;
+    Result<GeometryLearning> learned =
+        learn_geometry(store, calibration.profile.field, colors, advice, *options.executor);
+    if (learned) {
+      calibration.profile.field = learned->field;
+      camera.optics = learned->camera.optics;
+      camera.placement = {learned->camera.mounting, learned->check.residual_px, learned->range,
+                          learned->height_error, learned->scale_error};
+      problems.insert(problems.end(), learned->problems.begin(), learned->problems.end());
+      calibration.geometry = *std::move(learned);
+      return;
+    }
+    problems.push_back(learned.error());
+    problems.push_back(
+        camera.placement
+            ? Problem{"geometry_kept", "The camera's geometry stays as it was learned before."}
+            : Problem{"no_geometry",
+                      "The camera's geometry is not learned, so objects are placed in pixels and "
+                      "not in metres. --colors-only accepts this."});
+  }
+  if (before.placement && camera.optics && !camera.placement) {
+    problems.push_back(
+        {"placement_dropped",
+         "The camera's mounting is not what it was, so its geometry no longer holds. "
+         "Calibrate on frames that show the field's lines, without --colors-only."});
+  }
+}
+
+}  // namespace ocellus

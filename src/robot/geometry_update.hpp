@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ocellus/robot/calibrator.hpp"
+
+namespace ocellus {
+
+/// Gives a calibration that has its colours the camera's geometry: newly learned if the frames
+/// allow, and otherwise whatever of the one `before` still holds.
+void update_geometry(const FrameStore& store, const ColorLearning& colors,
+                     const CalibrationOptions& options, const CameraSetup& before,
+                     Calibration& calibration);
+
+}  // namespace ocellus

@@ -1,0 +1,63 @@
+#include "ranging.hpp"
+
+#include <algorithm>
+
+namespace ocellus {
+
+Ranging::Locating::Locating(const Profile& profile, const Lines& lines, const Camera& camera,
+                            double error_px)
+    : floor(camera),
+      scanner(profile.palette, profile.field.floor.color, lines.color, profile.camera.hidden),
+      localiser(profile.field, error_px),
+      line_width(lines.width) {
+  sightings.reserve(profile.field.landmarks.size() + profile.field.movables.size());
+}
+
+Ranging::Ranging(const Profile& profile, Camera camera, const Placement& placement)
+    : camera_(std::move(camera)),
+      placement_(placement),
+      placer_(profile.field, camera_, placement_) {
+  const Field& field = profile.field;
+  if (profile.camera.view == View::kOverhead) return;
+  obstacles_.emplace(field, camera_, profile.camera.hidden);
+  if (field.lines && has_layout(field) && profile.palette.find(field.floor.color) != nullptr &&
+      profile.palette.find(field.lines->color) != nullptr) {
+    locating_.emplace(profile, *field.lines, camera_,
+                      std::max(1.5 * placement.error_px, pixel_unit(camera_.size)));
+  }
+}
+
+void Ranging::complete(const ImageView& frame, const Surroundings& around, const Motion& motion,
+                       Scene& scene) {
+  if (locating_) locate(*locating_, frame, around.outline, motion, scene);
+  for (SeenObject& object : scene.objects) placer_.place(object, scene.localisation);
+  const std::vector<Pose>& twins = scene.localisation.candidates;
+  if (obstacles_)
+    obstacles_->find(around, twins.size() == 2 ? twins.front() : scene.pose, placer_,
+                     scene.objects);
+}
+
+void Ranging::locate(Locating& with, const ImageView& frame, const FloorOutline& outline,
+                     const Motion& motion, Scene& scene) const {
+  // Rows and as many columns to look along.
+  constexpr int kToTrack = 20;
+  constexpr int kToSearch = 110;
+  with.sightings.clear();
+  for (const SeenObject& object : scene.objects) {
+    if (const std::optional<Ray> ray = camera_.ray(object.pixel)) {
+      with.sightings.push_back({object.kind, angle_of({ray->direction.x, ray->direction.y})});
+    }
+  }
+  const auto observe = [&](int tracks) {
+    with.floor.mark(with.scanner.scan(frame, outline, tracks), with.line_width, with.marks);
+    return Observation{scene.time, with.marks, with.sightings, motion};
+  };
+  if (!with.localiser.track(observe(with.localiser.is_tracking() ? kToTrack : 0))) {
+    with.localiser.search(observe(kToSearch));
+  }
+  scene.localisation.candidates.reserve(with.localiser.result().candidates.capacity());
+  scene.localisation = with.localiser.result();
+  scene.pose = scene.localisation.pose;
+}
+
+}  // namespace ocellus

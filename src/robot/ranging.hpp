@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "ocellus/robot/profile.hpp"
+#include "ocellus/vision/localiser.hpp"
+#include "ocellus/vision/obstacles.hpp"
+
+namespace ocellus {
+
+/// The part of `Vision` that needs the camera's geometry: the pose, positions and obstacles.
+class Ranging {
+ public:
+  /// The profile must have a placement, and outlive this.
+  Ranging(const Profile& profile, Camera camera, const Placement& placement);
+
+  /// Completes a scene that has its time and its objects.
+  void complete(const ImageView& frame, const Surroundings& around, const Motion& motion,
+                Scene& scene);
+
+  /// Null where there is no pose to find: overhead, or without lines.
+  [[nodiscard]] Localiser* localiser() { return locating_ ? &locating_->localiser : nullptr; }
+
+ private:
+  struct Locating {
+    Locating(const Profile& profile, const Lines& lines, const Camera& camera, double error_px);
+
+    FloorMap floor;
+    LineScanner scanner;
+    Localiser localiser;
+    std::optional<double> line_width;
+    std::vector<FloorMark> marks;
+    std::vector<Sighting> sightings;
+  };
+
+  void locate(Locating& with, const ImageView& frame, const FloorOutline& outline,
+              const Motion& motion, Scene& scene) const;
+
+  Camera camera_;
+  Placement placement_;
+  ObjectPlacer placer_;
+  std::optional<Locating> locating_;
+  std::optional<ObstacleFinder> obstacles_;
+};
+
+}  // namespace ocellus
