@@ -97,8 +97,9 @@ Result<> calibrate(BoardArguments& arguments) {
 
   // The profile is saved last, so that any failure leaves the old one in place.
   if (arguments.corners) {
-    if (auto written = write_file(*arguments.corners, corners_csv(*calibration)); !written)
+    if (auto written = write_file(*arguments.corners, corners_csv(*calibration)); !written) {
       return written;
+    }
   }
   if (auto saved = save_profile(*profile, arguments.output); !saved) return saved;
   if (arguments.json) return print(board_json(*calibration, arguments.square) + '\n');

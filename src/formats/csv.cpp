@@ -148,8 +148,9 @@ Result<> read(std::string_view text, const Layout& layout, std::string_view file
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   auto table = find_header(text, layout);
   if (!table && layout.only_numbers) table = find_bare_numbers(text, layout);
-  if (!table)
+  if (!table) {
     return fail(code, "{} needs a header row: {}", file_name, fmt::join(layout.columns, ","));
+  }
 
   while (const auto cells = table->rows.next()) {
     if (const auto taken = pick_columns(*cells, *table, layout).and_then(visit); !taken) {

@@ -155,8 +155,9 @@ TEST(BoardCalibration, RefusesTooFewViewsAndViewsThatAreAlike) {
   EXPECT_THAT(refusal(calibrate(draw_sittings(kMirror, {}, 2))), says("too_few_views"));
   std::vector<Sitting> sittings(8, draw_sittings(kMirror, {}, 1).front());
   EXPECT_THAT(refusal(calibrate(sittings)), says("same_views", "Move the board"));
-  for (int i = 0; Sitting & sitting : sittings)
+  for (int i = 0; Sitting & sitting : sittings) {
     sitting.origin = sitting.origin + 0.1 * i++ * sitting.axes.x;
+  }
   EXPECT_THAT(refusal(calibrate(sittings)), says("same_views", "stays in one place"));
 }
 

@@ -21,8 +21,9 @@ Vec2 Outline::direction(int i) { return towards(2 * std::numbers::pi * i / kDire
 void Outline::include(const Grid& grid) {
   for (int i = 0; i < kDirections; ++i) {
     const Vec2 way = direction(i);
-    for (const BoardCorner& corner : grid)
+    for (const BoardCorner& corner : grid) {
       reaches_[i] = std::max(reaches_[i], dot(way, corner.pixel));
+    }
   }
 }
 

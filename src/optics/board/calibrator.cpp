@@ -39,8 +39,9 @@ class Fitting {
     choose(bundle);
     look_again(bundle);
     drop_misfits(bundle);
-    if (auto enough = check_count(album_, bundle.shots.size()); !enough)
+    if (auto enough = check_count(album_, bundle.shots.size()); !enough) {
       return fail(enough.error());
+    }
     drop_outliers(bundle);
     adjust(bundle, Free::kBoth, {4 * loss_for(bundle).scale});
 
@@ -53,8 +54,9 @@ class Fitting {
 
   Result<std::vector<Shot>> first_shots() {
     std::vector<Shot> shots;
-    for (const int view : album_.kept(true))
+    for (const int view : album_.kept(true)) {
       shots.push_back({view, album_.pages()[view].grids.front()});
+    }
     return check_board(album_, shots, result_.board)
         .and_then([&] { return check_count(album_, shots.size()); })
         .map([&] {
@@ -120,8 +122,7 @@ class Fitting {
     return taken;
   }
 
-  /// Views that the general model misses have no say in the choice, but get another chance after
-  /// it.
+  /// Views that the general model misses have no say in the choice, but are tried again after it.
   void choose(Bundle& bundle) {
     std::vector<Shot> doubted = take_misfits(bundle);
     result_.trials = choose_model(bundle, executor_);
@@ -148,9 +149,10 @@ class Fitting {
 
   void drop_outliers(Bundle& bundle) {
     const Optics optics = bundle.lens.optics();
-    const double limit = std::max(kOutlierPx, kOutlierTimes * usual_error_of(bundle));
+    const double usual = usual_error_of(bundle);
     for (Shot& shot : bundle.shots) {
       const std::vector<double> errors = errors_of(optics, shot);
+      const double limit = std::max(kOutlierPx, kOutlierTimes * std::max(usual, median_of(errors)));
       Grid good;
       for (std::size_t i = 0; i < errors.size(); ++i) {
         if (errors[i] <= limit) good.push_back(shot.corners[i]);

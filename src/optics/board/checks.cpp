@@ -154,8 +154,9 @@ Result<> check_count(const Album& album, std::size_t views) {
   for (const Page& page : pages) {
     if (!page.dropped) continue;
     repeats += page.dropped->code == "repeat";
-    if (++dropped <= kMostNamed)
+    if (++dropped <= kMostNamed) {
       reasons += fmt::format("\n  {}: {}", page.name, page.dropped->message);
+    }
   }
   if (dropped > kMostNamed) reasons += fmt::format("\n  and {} more", dropped - kMostNamed);
   if (views + repeats >= kFewestViews) {

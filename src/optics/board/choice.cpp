@@ -7,19 +7,16 @@ namespace {
 
 constexpr int kFolds = 4;
 
-/// What one more parameter must gain: more terms behave worse where no board was shown.
-constexpr double kWorthOfParameter = 0.005;
+/// What a model must gain on the one before it: more terms behave worse where no board was shown.
+constexpr double kHandicap = 0.003;
 
 constexpr MinimiseOptions kFromAfar{.most_steps = 30, .tolerance = 1e-4};
 constexpr MinimiseOptions kFromNearby{.most_steps = 5, .tolerance = 2e-3};
 
 struct Trial {
   Bundle bundle;
-  double left_out_px = HUGE_VAL;
-
-  [[nodiscard]] double score() const {
-    return left_out_px * (1 + kWorthOfParameter * bundle.lens.model().parameters());
-  }
+  double left_out_px = 0;
+  double score = 0;
 };
 
 /// Each view that is left out gets a pose of its own, but has no say in the lens.
@@ -59,14 +56,16 @@ std::vector<ModelTrial> choose_model(Bundle& bundle, Executor& executor) {
   const double widest = widest_angle_of(bundle);
   std::vector<Trial> trials;
   for (const Model& model : candidate_models()) {
-    if (widest <= model.family->widest_angle)
+    if (widest <= model.family->widest_angle) {
       trials.push_back({{bundle.lens.as(model), bundle.shots}});
+    }
   }
   executor.for_each(static_cast<int>(trials.size()), [&](int i) {
     Bundle& trial = trials[i].bundle;
     adjust(trial, Free::kLens, loss_for(trial), kFromNearby);
     adjust(trial, Free::kBoth, loss, kFromAfar);
     trials[i].left_out_px = error_left_out(trial, loss);
+    trials[i].score = trials[i].left_out_px * (1 + kHandicap * i);
   });
   std::ranges::stable_sort(trials, {}, &Trial::score);
   bundle = trials.front().bundle;

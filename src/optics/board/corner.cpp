@@ -37,8 +37,9 @@ class Patch {
     const Vec2 room{std::min(warp.pixel.x, frame.width - 1 - warp.pixel.x),
                     std::min(warp.pixel.y, frame.height - 1 - warp.pixel.y)};
     const double width = std::min({warp.width(), 2 * room.x, 2 * room.y});
-    while (level_ + 1 < std::ssize(pyramid) && width >= scrutiny.square_px * (2 << level_))
+    while (level_ + 1 < std::ssize(pyramid) && width >= scrutiny.square_px * (2 << level_)) {
       ++level_;
+    }
     image_ = &pyramid[level_];
     const double pixel = 1 << level_;
     const Vec2 lengths = Vec2{norm(warp.du), norm(warp.dv)} / pixel;

@@ -70,8 +70,9 @@ Bundle best_focal(Size size, Vec2 centre, const std::vector<Shot>& shots) {
     const double focal = 0.04 * std::pow(1.5, step) * std::max(size.width, size.height);
     Bundle bundle{Lens(general_model(1), focal, centre), shots};
     const Optics optics = bundle.lens.optics();
-    for (Shot& shot : bundle.shots)
+    for (Shot& shot : bundle.shots) {
       shot.pose = linear_pose(optics, shot.corners).value_or(shot.pose);
+    }
     const double error = median_of(errors_of(optics, bundle.shots));
     if (best && error >= least) continue;
     least = error;
