@@ -231,7 +231,7 @@ Command add_dewarp(CLI::App& app) {
   add_angle(*panorama, "--top", view.top, "The top edge's elevation above level");
   add_angle(*panorama, "--bottom", view.bottom, "The bottom edge's");
   add_angle(*perspective, "--elevation", view.elevation, "Of the middle, above level");
-  birdseye->add_option("--reach", view.range, "How far from the robot to show")
+  birdseye->add_option("--reach", view.reach, "How far from the robot to show")
       ->type_name("METRES")
       ->check(between(0.001, 1000));
   for (CLI::App* each : {panorama, birdseye, perspective}) arguments->source.add_to(*each);

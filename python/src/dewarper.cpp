@@ -105,7 +105,7 @@ void bind_dewarper(py::module_& module) {
   };
   const auto birdseye = [](const NotedProfile& noted, Side width, Side height, Amount reach,
                            int threads) {
-    return create(birdseye_for, noted, {.width = width, .height = height, .range = reach}, threads);
+    return create(birdseye_for, noted, {.width = width, .height = height, .reach = reach}, threads);
   };
   const auto perspective = [](const NotedProfile& noted, Side width, Side height, Amount heading,
                               Amount elevation, Amount fov, int threads) {

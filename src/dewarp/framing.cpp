@@ -17,8 +17,8 @@ constexpr double kLongestUsualSide = 4096;
 /// A panorama smears the few pixels below this over its whole width.
 constexpr double kLowestUsualElevation = -75 * kDegree;
 constexpr double kWidestUsualPerspective = 100 * kDegree;
-/// In camera heights. At this range a pixel covers 37 times as much floor as under the camera.
-constexpr double kUsualRange = 6;
+/// In camera heights. So far off, a pixel covers 37 times as much floor as under the camera.
+constexpr double kUsualReach = 6;
 
 double heading_of(Vec3 direction) { return angle_of({direction.x, direction.y}); }
 double elevation_of(Vec3 direction) {
@@ -122,7 +122,7 @@ Result<> check_options(const ViewOptions& options, double widest_fov) {
   for (const auto& [name, value, low, high, is_angle] :
        {Limit{"width", options.width, 1, kMaxImageSide, false},
         Limit{"height", options.height, 1, kMaxImageSide, false},
-        Limit{"reach", options.range, 0.001, 1000, false},
+        Limit{"reach", options.reach, 0.001, 1000, false},
         Limit{"heading", options.heading, -2 * kPi, 2 * kPi},
         Limit{"fov", options.fov, kDegree, widest_fov},
         Limit{"elevation", options.elevation, -kPi / 2, kPi / 2},
@@ -197,11 +197,11 @@ Result<Birdseye> birdseye_for(const CameraSetup& setup, const ViewOptions& optio
   }
   const Vec3 position = survey->mounting().position;
   const double checked = setup.placement ? setup.placement->range : 0;
-  const double limit = std::max(0.001, checked > 0 ? checked : kUsualRange * position.z);
+  const double limit = std::max(0.001, checked > 0 ? checked : kUsualReach * position.z);
   const auto reach = [&](Vec2 along) {
     const double farthest = std::max(floor_reach(*survey, along).value_or(0),
                                      floor_reach(*survey, -1 * along).value_or(0));
-    return options.range.value_or(std::clamp(farthest, 0.001, limit));
+    return options.reach.value_or(std::clamp(farthest, 0.001, limit));
   };
 
   // Half of what is shown, across the picture and up it.

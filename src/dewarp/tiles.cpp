@@ -76,7 +76,7 @@ Tap tap_at(float place, int length) {
 SourcePoint settled(SourcePoint point, Size frame) {
   const auto settle = [](float place, int length) {
     const auto last = static_cast<float>(length - 1);
-    if (!(place >= -0.5F && place <= last + 0.5F)) return -1.0F;
+    if (std::isnan(place) || place < -0.5F || place > last + 0.5F) return -1.0F;
     return std::rint(std::clamp(place, 0.0F, last) * kSteps) / kSteps;
   };
   const SourcePoint moved{settle(point.x, frame.width), settle(point.y, frame.height)};

@@ -53,9 +53,9 @@ PixelMap scattered_map(Size size, Size frame, Random& random) {
 /// Bilinear interpolation from its definition: a tent over the point.
 std::uint8_t level_at(const ImageView& frame, SourcePoint point, int channel) {
   const auto [width, height] = frame.size;
-  if (!(point.x >= -0.5 && point.x <= width - 0.5 && point.y >= -0.5 && point.y <= height - 0.5)) {
-    return 0;
-  }
+  const bool inside =
+      point.x >= -0.5 && point.x <= width - 0.5 && point.y >= -0.5 && point.y <= height - 0.5;
+  if (!inside) return 0;
   const double x = std::clamp(std::rint(point.x * 32.0) / 32, 0.0, width - 1.0);
   const double y = std::clamp(std::rint(point.y * 32.0) / 32, 0.0, height - 1.0);
   double sum = 0;

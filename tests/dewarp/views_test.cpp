@@ -67,7 +67,7 @@ TEST(Views, AUsualPanoramaReachesTheRimWithSquarePixels) {
 }
 
 TEST(Views, ABirdseyeViewHasForwardUpAndLeftOnTheLeft) {
-  const auto view = birdseye_for(mirror(), {.width = 5, .range = 0.5});
+  const auto view = birdseye_for(mirror(), {.width = 5, .reach = 0.5});
   const PixelMap map = map_for(mirror(), view);
   const double radius = 200 * std::tan(kPi / 8);  // 0.2 m away, from 0.2 m up.
   expect_at(map(2, 1), kMiddle + Vec2{0, -radius});
@@ -115,7 +115,7 @@ TEST(Views, RefuseWhatMakesNoPicture) {
   EXPECT_THAT(refusal(panorama_for(mirror(), {9000, 9000})), says("too large"));
   EXPECT_THAT(refusal(panorama_for(mirror(), {.top = -1, .bottom = 0})), says("above the bottom"));
   EXPECT_THAT(refusal(perspective_for(mirror(), {.fov = 90})), says("fov", "radians"));
-  EXPECT_THAT(refusal(birdseye_for(mirror(), {.range = std::nan("")})), says("range"));
+  EXPECT_THAT(refusal(birdseye_for(mirror(), {.reach = std::nan("")})), says("reach"));
 
   CameraSetup skyward = pinhole(View::kForward);
   skyward.placement = {{.position = {0, 0, 1}}};

@@ -51,7 +51,7 @@ struct ViewOptions {
   std::optional<double> elevation;  ///< Perspective.
   std::optional<double> top;        ///< Panorama.
   std::optional<double> bottom;     ///< Panorama.
-  std::optional<double> range;      ///< Bird's-eye: its reach from the origin, in metres.
+  std::optional<double> reach;      ///< Bird's-eye: metres from the origin.
 };
 
 /// These refuse a camera without optics, and options that make no picture. A camera without a
