@@ -1,6 +1,7 @@
 #include "ocellus/formats/pixels_csv.hpp"
 
 #include <array>
+#include <set>
 
 #include "csv.hpp"
 
@@ -8,18 +9,31 @@ namespace ocellus {
 namespace {
 
 constexpr std::array<std::string_view, 2> kColumns{"x", "y"};
+constexpr csv::Layout kLayout{.code = "bad_pixels", .columns = kColumns, .only_numbers = true};
 
-/// Fractions of a pixel are usual here, so the decimal mark that goes with the separator is
-/// trusted.
-Result<double> read_coordinate(const csv::Row& row, std::size_t column) {
+/// The decimal mark that goes with the separator, and any that a number plainly uses as one.
+Result<std::set<char>> decimal_marks(std::string_view text, std::string_view file_name) {
+  std::set<char> marks;
+  const auto note = [&](const csv::Row& row) -> Result<> {
+    marks.insert(row.separator == ';' ? ',' : '.');
+    for (const std::string& cell : row.cells) {
+      const std::size_t mark = cell.find_first_of(".,");
+      if (mark != cell.npos && !csv::could_be_thousands(cell)) marks.insert(cell[mark]);
+    }
+    return {};
+  };
+  return csv::read(text, kLayout, file_name, note).map([&] { return marks; });
+}
+
+Result<double> read_coordinate(const csv::Row& row, std::size_t column,
+                               const std::set<char>& marks) {
   const std::string& cell = row.cells[column];
-  const char usual_mark = row.separator == ';' ? ',' : '.';
   const std::optional<double> value = csv::number_in(cell);
   if (!value) {
     return fail("", "{} is '{:.40}', but should be a pixel's place, such as 1204.5",
                 kColumns[column], cell);
   }
-  if (csv::could_be_thousands(cell) && cell.find(usual_mark) == cell.npos) {
+  if (csv::could_be_thousands(cell) && !marks.contains(cell[cell.find_first_of(".,")])) {
     return fail("", "{0} is '{1}', which could be a fraction or thousands; write {1}0 or {2:.0f}",
                 kColumns[column], cell, 1000 * *value);
   }
@@ -34,14 +48,15 @@ bool is_in_frame(Vec2 pixel, Size size) {
 }  // namespace
 
 Result<std::vector<Vec2>> parse_pixels(std::string_view text, std::string_view file_name) {
+  const auto marks = decimal_marks(text, file_name);
+  if (!marks) return fail(marks.error());
   std::vector<Vec2> pixels;
   const auto keep = [&](const csv::Row& row) {
-    return read_coordinate(row, 0).and_then([&](double x) {
-      return read_coordinate(row, 1).map([&](double y) { pixels.push_back({x, y}); });
+    return read_coordinate(row, 0, *marks).and_then([&](double x) {
+      return read_coordinate(row, 1, *marks).map([&](double y) { pixels.push_back({x, y}); });
     });
   };
-  const csv::Layout layout{.code = "bad_pixels", .columns = kColumns, .only_numbers = true};
-  return csv::read(text, layout, file_name, keep).map([&] { return std::move(pixels); });
+  return csv::read(text, kLayout, file_name, keep).map([&] { return std::move(pixels); });
 }
 
 std::string floor_csv(std::span<const Vec2> pixels, const Camera& camera) {

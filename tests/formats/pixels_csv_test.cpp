@@ -10,6 +10,7 @@ TEST(PixelsCsv, ReadsTheSameHoweverItWasSaved) {
   const std::vector<Vec2> pixels{{12.125, 1204}, {-3, 0.5}};
   for (const char* text :
        {"x,y\n12.125,1204\n-3,0.5\n", "12.125, 1204\n-3, .5", "12,125;1204\n-3;0,5\n",
+        "x;y\n12.125;1204\n-3;0.5\n",
         "\xef\xbb\xbfTape marks\r\n\r\nName;Y;X\r\na;1204;12,125\r\n;;\r\nb;0.5;-3\r\n",
         "x\ty\r1.2125e1\t1204\r-3\t0,5\r", "x,y,forward,left\n\"12,1250\",1204,,\n-3,0.5,1,2\n"}) {
     EXPECT_EQ(parse_pixels(text, "p.csv").value_or(std::vector<Vec2>()), pixels) << text;

@@ -55,6 +55,7 @@ auto has_code(const std::string& code) { return Contains(Field(&Problem::code, c
 
 std::vector<std::string> dropped_in(const BoardCalibration& calibration) {
   std::vector<std::string> words;
+  words.reserve(calibration.dropped.size());
   for (const auto& [name, reason] : calibration.dropped) words.push_back(name + ' ' + reason.code);
   return words;
 }

@@ -97,6 +97,7 @@ Result<> check_errors(const Bundle& bundle, BoardCalibration& result) {
       "that all come from one camera at one zoom and focus. For a cone or a hand-formed mirror, "
       "'ocellus calibrate' learns the shape from the field's lines";
   std::vector<double> squares;
+  squares.reserve(bundle.shots.size());
   for (const Shot& shot : bundle.shots) squares.push_back(square_px_of(result.optics, shot));
   const double square = median_of(squares);
   if (!(result.rms_px < std::max(1.0, kNoFit * square))) {

@@ -56,9 +56,8 @@ BoardPose leaning_back(const BoardPose& pose, Vec2 middle) {
 /// About `count` of the items, evenly spread.
 template <class T>
 std::vector<T> some_of(const std::vector<T>& items, std::size_t count) {
-  std::vector<T> some;
-  count = std::min(count, items.size());
-  for (std::size_t i = 0; i < count; ++i) some.push_back(items[i * items.size() / count]);
+  std::vector<T> some(std::min(count, items.size()));
+  for (std::size_t i = 0; i < some.size(); ++i) some[i] = items[i * items.size() / some.size()];
   return some;
 }
 
