@@ -74,15 +74,15 @@ Estimate estimate_of(const Bundle& bundle) {
   return estimate;
 }
 
-Unknowns unknowns_of(const Bundle& bundle, Free free) {
-  return {.shared = free == Free::kPoses ? 0 : bundle.lens.model().parameters(),
-          .views = free == Free::kLens ? 0 : static_cast<int>(bundle.shots.size()),
-          .per_view = free == Free::kLens ? 0 : 6};
+/// Those that are not free get no derivatives, and so stay as they are.
+Unknowns unknowns_of(const Bundle& bundle) {
+  return {bundle.lens.model().parameters(), static_cast<int>(bundle.shots.size()), 6};
 }
 
-double cost_of(const Estimate& estimate, std::span<const Shot> shots, Unknowns unknowns,
-               RobustLoss loss, NormalEquations* equations) {
-  const Projector projector(estimate.lens, equations ? unknowns.shared : 0);
+double cost_of(const Estimate& estimate, std::span<const Shot> shots, Free free, RobustLoss loss,
+               NormalEquations* equations) {
+  const int shared = equations && free != Free::kPoses ? estimate.lens.model().parameters() : 0;
+  const Projector projector(estimate.lens, shared);
   double cost = 0;
   for (int view = 0; view < std::ssize(shots); ++view) {
     const BoardPose& pose = estimate.poses[view];
@@ -94,18 +94,17 @@ double cost_of(const Estimate& estimate, std::span<const Shot> shots, Unknowns u
       if (!equations || error == kLostPx) continue;
       const Vec2 miss = *pixel - corner.pixel;
       const LensSlopes lens = projector.by_lens(point, *pixel);
-      const auto own = unknowns.views ? projector.by_pose(point, *pixel, pose.origin) : Slopes<6>{};
-      equations->add(miss.x, loss.weight(error), std::span(lens.x).first(unknowns.shared), view,
-                     std::span(own.x).first(unknowns.per_view));
-      equations->add(miss.y, loss.weight(error), std::span(lens.y).first(unknowns.shared), view,
-                     std::span(own.y).first(unknowns.per_view));
+      const auto own =
+          free != Free::kLens ? projector.by_pose(point, *pixel, pose.origin) : Slopes<6>{};
+      equations->add(miss.x, loss.weight(error), std::span(lens.x).first(shared), view, own.x);
+      equations->add(miss.y, loss.weight(error), std::span(lens.y).first(shared), view, own.y);
     }
   }
   return cost;
 }
 
 Estimate moved(Estimate estimate, const Step& step) {
-  if (!step.shared.empty()) estimate.lens = estimate.lens.moved(step.shared).limited();
+  estimate.lens = estimate.lens.moved(step.shared).limited();
   for (std::size_t view = 0; view < step.views.size(); ++view) {
     const std::vector<double>& by = step.views[view];
     BoardPose& pose = estimate.poses[view];
@@ -147,20 +146,19 @@ RobustLoss loss_for(const Bundle& bundle) { return {std::max(0.5, 5 * usual_erro
 
 double adjust(Bundle& bundle, Free free, RobustLoss loss, const MinimiseOptions& options) {
   Estimate estimate = estimate_of(bundle);
-  const Unknowns unknowns = unknowns_of(bundle, free);
   const auto cost = [&](const Estimate& state, NormalEquations* equations) {
-    return cost_of(state, bundle.shots, unknowns, loss, equations);
+    return cost_of(state, bundle.shots, free, loss, equations);
   };
-  const double reached = minimise(estimate, unknowns, cost, moved, options);
+  const double reached = minimise(estimate, unknowns_of(bundle), cost, moved, options);
   bundle.lens = estimate.lens;
   for (std::size_t i = 0; i < bundle.shots.size(); ++i) bundle.shots[i].pose = estimate.poses[i];
   return reached;
 }
 
 double leeway_of(const Bundle& bundle) {
-  const Unknowns unknowns = unknowns_of(bundle, Free::kBoth);
+  const Unknowns unknowns = unknowns_of(bundle);
   NormalEquations equations(unknowns);
-  cost_of(estimate_of(bundle), bundle.shots, unknowns, {kLostPx}, &equations);
+  cost_of(estimate_of(bundle), bundle.shots, Free::kBoth, {kLostPx}, &equations);
   const auto covariance = equations.shared_covariance();
   if (!covariance) return HUGE_VAL;
 
