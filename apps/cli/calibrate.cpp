@@ -3,6 +3,7 @@
 
 #include "command.hpp"
 #include "console.hpp"
+#include "ocellus/formats/geometry_text.hpp"
 #include "ocellus/formats/overlay.hpp"
 #include "ocellus/formats/report_html.hpp"
 #include "ocellus/formats/results_json.hpp"
@@ -95,7 +96,8 @@ Result<> write_report(const CalibrateArguments& arguments, const Calibration& ca
         draw_overlay(image, vision.labels(image), **scene, calibration.profile);
     return encode_jpeg(shrink_to_width(overlay, kReportPictureWidth), kReportPictureQuality)
         .map([&](std::string jpeg) {
-          frames.push_back({frame.short_name(), std::move(jpeg), object_list(**scene)});
+          frames.push_back({frame.short_name(), std::move(jpeg),
+                            objects_text(**scene, calibration.profile.camera.view)});
         });
   });
   return drawn.and_then([&] {

@@ -86,6 +86,7 @@ Result<> run(RunArguments& arguments) {
   ThreadPool pool(source->count() ? 1 : arguments.source.threads);
   Vision vision(*profile, {.stills = arguments.stills, .executor = &pool});
   Progress progress("Looking", source->count());
+  const SceneTable table(*profile);
   std::int64_t index = 0;
   return source->for_each([&](const Frame& frame) -> Result<> {
     const auto processed = vision.process(frame.image.view(), frame.time);
@@ -96,8 +97,8 @@ Result<> run(RunArguments& arguments) {
       if (!written) return written;
     }
     const std::string text = arguments.json ? scene_json(scene, index, frame.short_name()) + '\n'
-                                            : (index == 0 ? scene_heading() : "") +
-                                                  scene_rows(scene, index, frame.short_name());
+                                            : (index == 0 ? table.heading() : "") +
+                                                  table.rows(scene, index, frame.short_name());
     ++index;
     progress.advance();
     return print(text);
@@ -108,7 +109,8 @@ Result<> run(RunArguments& arguments) {
 
 Command add_run(CLI::App& app) {
   const auto arguments = std::make_shared<RunArguments>();
-  CLI::App* command = app.add_subcommand("run", "Find the ball and the goals in each frame");
+  CLI::App* command =
+      app.add_subcommand("run", "Find the robot, the ball and the goals in each frame");
   command->footer("Example:\n  ocellus run frames/ --profile robot.json --stills --overlay seen/");
   command->add_option("--profile", arguments->profile, "What 'ocellus calibrate' saved")
       ->required()

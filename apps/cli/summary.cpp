@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "ocellus/formats/geometry_text.hpp"
 #include "ocellus/formats/text.hpp"
+#include "ocellus/vision/line_map.hpp"
 
 namespace ocellus::cli {
 namespace {
-
-constexpr std::string_view kRow = "{:>6} {:>8}  {:<12} {:>7} {:>7} {:>10}  {}\n";
 
 std::string color_row(const Calibration& calibration, Label label, bool swatches) {
   const Profile& profile = calibration.profile;
@@ -37,6 +37,21 @@ std::string bullet(std::string_view text) {
   return lines.append(text).append("\n");
 }
 
+std::string geometry_summary(const GeometryLearning& geometry, View view) {
+  constexpr std::string_view kRow = "  {:>14} {:>12} {:>16}\n";
+  std::string text = "\nLearned the camera's geometry, so positions are in centimetres.\n";
+  text += bullet(fmt::format("The model is {}, and lines were seen out to {} cm.",
+                             name_of(geometry.camera.optics), centimetres(geometry.range, 0)));
+  text += bullet(fmt::format("The height is {}.", height_text(geometry)));
+  text += bullet(check_text(geometry.check, view));
+  text += '\n' + fmt::format(kRow, "range, cm", "error, cm", "9 in 10 within");
+  for (const GeometryCheck::Band& band : geometry.check.bands) {
+    text += fmt::format(kRow, range_text(band), centimetres(band.median, 2),
+                        centimetres(band.worst_tenth, 2));
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string calibration_summary(const Calibration& calibration, bool swatches) {
@@ -49,36 +64,53 @@ std::string calibration_summary(const Calibration& calibration, bool swatches) {
   for (std::size_t label = 1; label <= profile.field.colors.size(); ++label) {
     text += color_row(calibration, static_cast<Label>(label), swatches);
   }
+  if (calibration.geometry) text += geometry_summary(*calibration.geometry, profile.camera.view);
   if (!calibration.problems.empty()) text += "\nTo know:\n";
   for (const Problem& problem : calibration.problems) text += bullet(problem.message);
   return text;
 }
 
-std::string scene_heading() {
-  return fmt::format(kRow, "frame", "t", "object", "x", "y", "confidence", "source");
+SceneTable::SceneTable(const Profile& profile)
+    : overhead_(profile.camera.view == View::kOverhead),
+      has_positions_(profile.camera.placement.has_value()),
+      has_pose_(has_positions_ && !overhead_ && has_layout(profile.field)) {}
+
+std::string SceneTable::heading() const {
+  const std::string_view unit = has_positions_ ? " px" : "";
+  return row("frame", "t", "object",
+             cells({fmt::format("x{}", unit), fmt::format("y{}", unit), "confidence",
+                    overhead_ ? "x cm" : "forward cm", overhead_ ? "y cm" : "left cm", "error cm"}),
+             "source");
 }
 
-std::string scene_rows(const Scene& scene, std::int64_t frame, std::string_view source) {
-  const auto fixed = [](double value, int decimals) {
-    return fmt::format("{:.{}f}", value, decimals);
-  };
-  const std::string time = fixed(scene.time, 3);
-  if (scene.objects.empty()) return fmt::format(kRow, frame, time, "-", "", "", "", source);
-  std::string rows;
-  for (const SeenObject& object : scene.objects) {
-    rows += fmt::format(kRow, frame, time, object.kind, fixed(object.pixel.x, 1),
-                        fixed(object.pixel.y, 1), fixed(object.confidence, 2), source);
-  }
-  return rows;
-}
-
-std::string object_list(const Scene& scene) {
+std::string SceneTable::rows(const Scene& scene, std::int64_t frame,
+                             std::string_view source) const {
+  const std::string number = std::to_string(frame);
+  const std::string time = fmt::format("{:.3f}", scene.time);
   std::string text;
+  if (has_pose_) text = row(number, time, "(robot)", pose_text(scene.localisation), source);
   for (const SeenObject& object : scene.objects) {
-    text += fmt::format("{}{} at ({:.0f}, {:.0f})", text.empty() ? "" : ", ", object.kind,
-                        object.pixel.x, object.pixel.y);
+    const auto length = [&](double metres) { return object.position ? centimetres(metres) : "-"; };
+    const Vec2 position = object.position.value_or(Vec2{});
+    text += row(number, time, object.kind,
+                cells({fmt::format("{:.1f}", object.pixel.x), fmt::format("{:.1f}", object.pixel.y),
+                       fmt::format("{:.2f}", object.confidence), length(position.x),
+                       length(position.y), length(object.position_error)}),
+                source);
   }
-  return text.empty() ? "no objects" : text;
+  return text.empty() ? row(number, time, "-", "", source) : text;
+}
+
+std::string SceneTable::cells(const std::array<std::string, 6>& texts) const {
+  const std::string in_image = fmt::format("{:>7} {:>7} {:>10}", texts[0], texts[1], texts[2]);
+  if (!has_positions_) return in_image;
+  return fmt::format("{} {:>11} {:>9} {:>9}", in_image, texts[3], texts[4], texts[5]);
+}
+
+std::string SceneTable::row(std::string_view frame, std::string_view time, std::string_view object,
+                            std::string_view details, std::string_view source) const {
+  return fmt::format("{:>6} {:>8}  {:<12} {:<{}}  {}\n", frame, time, object, details,
+                     cells({}).size(), source);
 }
 
 }  // namespace ocellus::cli

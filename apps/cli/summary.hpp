@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -14,14 +15,26 @@ namespace ocellus::cli {
 /// What was learned and what is wrong. With `swatches`, each colour is shown beside its name.
 [[nodiscard]] std::string calibration_summary(const Calibration& calibration, bool swatches);
 
-/// The heading of a table whose rows are `scene_rows`.
-[[nodiscard]] std::string scene_heading();
+/// What `run` prints. It has positions and poses if the profile can give them.
+class SceneTable {
+ public:
+  explicit SceneTable(const Profile& profile);
 
-/// A row for each object, or one to say that there is none.
-[[nodiscard]] std::string scene_rows(const Scene& scene, std::int64_t frame,
-                                     std::string_view source);
+  [[nodiscard]] std::string heading() const;
 
-/// `ball at (412, 300), blue_goal at (80, 95)`.
-[[nodiscard]] std::string object_list(const Scene& scene);
+  /// A row for the robot and one for each object, or one to say that there is nothing.
+  [[nodiscard]] std::string rows(const Scene& scene, std::int64_t frame,
+                                 std::string_view source) const;
+
+ private:
+  [[nodiscard]] std::string cells(const std::array<std::string, 6>& texts) const;
+  [[nodiscard]] std::string row(std::string_view frame, std::string_view time,
+                                std::string_view object, std::string_view details,
+                                std::string_view source) const;
+
+  bool overhead_;
+  bool has_positions_;
+  bool has_pose_;
+};
 
 }  // namespace ocellus::cli

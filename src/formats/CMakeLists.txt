@@ -9,7 +9,7 @@ ocellus_module(formats
     board_results.cpp csv.cpp pixels_csv.cpp
     cameras/camera_file.cpp cameras/named_models.cpp cameras/ocamcalib.cpp cameras/opencv.cpp
     cameras/spikes.cpp cameras/tree.cpp
-    report_html.cpp results_json.cpp stroke_font.cpp
+    geometry_text.cpp report_html.cpp results_json.cpp stroke_font.cpp
   PUBLIC ocellus::robot
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml yaml-cpp)
 target_include_directories(ocellus_formats PRIVATE .)

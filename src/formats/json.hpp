@@ -1,20 +1,15 @@
 #pragma once
 
-#include <cmath>
 #include <nlohmann/json.hpp>
 #include <span>
 #include <string>
 
 #include "ocellus/core/result.hpp"
+#include "ocellus/formats/text.hpp"
 
 namespace ocellus {
 
 using Json = nlohmann::ordered_json;
-
-inline double rounded(double value, int decimals) {
-  const double scale = std::pow(10.0, decimals);
-  return std::round(value * scale) / scale;
-}
 
 inline Json problems_json(std::span<const Problem> problems) {
   Json list = Json::array();

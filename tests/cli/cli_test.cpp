@@ -1,7 +1,6 @@
 // The program as users run it, on rendered frames.
 
-#include <nlohmann/json.hpp>
-
+#include "cli/json_lines.hpp"
 #include "cli/program.hpp"
 #include "formats/refusal.hpp"
 #include "io/pictures.hpp"
@@ -14,7 +13,6 @@ namespace ocellus {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::json;
 using ::testing::Contains;
 using ::testing::IsEmpty;
 
@@ -23,14 +21,7 @@ constexpr Size kSize{400, 300};
 const std::string kCalibrate = "calibrate frames --field rcj-2026 -o robot.json ";
 const std::string kRun = "run --profile robot.json ";
 
-std::vector<Json> json_lines(const std::string& text) {
-  std::vector<Json> lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) lines.push_back(Json::parse(line));
-  return lines;
-}
-
-/// Starts with `frames/0.png` and so on, and with `robot.json` learned from them.
+/// Starts with `frames/0.png` and so on, and with their colours in `robot.json`.
 class Calibrated : public Program {
  protected:
   void SetUp() override {
@@ -41,7 +32,7 @@ class Calibrated : public Program {
       scenes.push_back(sim::render(world, sim::draw_moment(world, i)));
       put(fmt::format("frames/{}.png", i), encode_png(scenes.back().frame).value());
     }
-    succeed(kCalibrate);
+    succeed(kCalibrate + "--colors-only");
   }
 
   std::vector<sim::Rendering> scenes;
@@ -89,6 +80,8 @@ TEST_F(Calibrated, FindsTheBallAndLabelsTheFloor) {
   ASSERT_EQ(lines.size(), kFrames);
   EXPECT_EQ(lines[2]["frame"], 2);
   EXPECT_EQ(lines[2]["source"], "2.png");
+  EXPECT_EQ(lines[2]["pose"], nullptr);
+  EXPECT_EQ(lines[2]["localisation"]["status"], "lost");
   int balls = 0;
   for (int i = 0; i < kFrames; ++i) {
     for (const sim::TrueObject& truth : scenes[i].truth.objects) {
@@ -116,6 +109,7 @@ TEST_F(Calibrated, FindsTheBallAndLabelsTheFloor) {
 }
 
 TEST_F(Calibrated, EverySourceAndThreadCountGivesTheSame) {
+  EXPECT_EQ(Json::parse(succeed(kCalibrate + "--json"))["geometry"], true);
   ffmpeg("-i frames/%d.png -c:v ffv1 a.mkv -f rawvideo -pix_fmt bgr24 a.raw");
   const auto objects = [&](const std::string& source) {
     Json all;
@@ -148,12 +142,12 @@ TEST_F(Calibrated, RawYuvHasTheRangeThatIsGiven) {
 }
 
 TEST_F(Calibrated, TheMountingHoldsUntilGivenAnew) {
-  succeed(kCalibrate + "--forward LEFT --flipped --height 0.12");
+  succeed(kCalibrate + "--forward LEFT --flipped --height 0.12 --colors-only");
   succeed(kCalibrate + "--seed 2");
   CameraSetup camera = load_profile("robot.json").value().camera;
   EXPECT_EQ(std::tuple(camera.forward, camera.flipped, camera.height),
             std::tuple(Forward::kLeft, true, 0.12));
-  succeed(kCalibrate + "--forward down --no-flipped");
+  succeed(kCalibrate + "--forward down --no-flipped --colors-only");
   camera = load_profile("robot.json").value().camera;
   EXPECT_EQ(std::tuple(camera.forward, camera.flipped, camera.height),
             std::tuple(Forward::kDown, false, 0.12));
@@ -173,14 +167,17 @@ TEST_F(Calibrated, HintsCanSwapTheGoals) {
     }
   }
   put("hints.csv", hints);
-  succeed(kCalibrate + "--hints hints.csv");
+  succeed(kCalibrate + "--hints hints.csv --colors-only");
   const Profile profile = load_profile("robot.json").value();
   EXPECT_EQ(profile.field.name_of(profile.palette.table[yellow.value()]), "blue");
 }
 
 TEST_F(Calibrated, TheReportShowsEveryFrame) {
   fs::rename("frames/1.png", "frames/<b>\xe9.png");
-  EXPECT_THAT(succeed(kCalibrate + "--report r.html"), says("from 4 frames", "r.html"));
+  put("plain.yaml",
+      "colors: {mat: green, tape: white}\nfloor: {color: mat}\nlines: {color: tape}\n");
+  EXPECT_THAT(succeed("calibrate frames --field plain.yaml -o robot.json --report r.html"),
+              says("from 4 frames", "r.html"));
   EXPECT_EQ(shell("grep -c 'data:image/jpeg' r.html").out, "4\n");
   EXPECT_THAT(bytes_of("r.html"), says("&#60;b&#62;", "no_geometry"));
   EXPECT_EQ(json_lines(succeed(kRun + "frames --json --labels l")).size(), kFrames);

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "formats/made_calibration.hpp"
 #include "formats/made_profile.hpp"
 #include "formats/refusal.hpp"
 #include "io/scratch.hpp"
@@ -110,18 +111,44 @@ TEST(ProfileJson, OtherTextIsRefusedWithTheCause) {
 
 TEST(SceneJson, HasTheDocumentedKeys) {
   Scene scene{.time = 0.5};
-  EXPECT_EQ(scene_json(scene, 3, "caf\xe9 \"1\".jpg"),
-            R"({"frame":3,"source":"caf)"
-            "\uFFFD"
-            R"( \"1\".jpg","t":0.5,"pose":null,"events":[],"objects":[]})");
+  EXPECT_EQ(
+      scene_json(scene, 3, "caf\xe9 \"1\".jpg"),
+      R"({"frame":3,"source":"caf)"
+      "\uFFFD"
+      R"( \"1\".jpg","t":0.5,"pose":null,"localisation":{"status":"lost",)"
+      R"("position_error":null,"heading_error":null,"candidates":[]},"events":[],"objects":[]})");
 
   scene.pose = Pose{{0.31, -0.2}, 1.57};
+  scene.localisation = {PoseStatus::kAmbiguous, scene.pose, 0.00412, 0.01, 0.9, {*scene.pose, {}}};
   scene.events = {"flicker"};
-  scene.objects = {{"ball", 4, {412.5, 300.1004}, {1, 2, 3, 4}, Vec2{0.41, -0.12}, 0.98, 7}};
+  scene.objects = {{"ball", 4, {412.5, 300.1004}, {1, 2, 3, 4}, Vec2{0.41, -0.12}, 0.98, 7, 0.02},
+                   {"goal", 5, {}, {}}};
   EXPECT_EQ(Json::parse(scene_json(scene, 0, "a.jpg")), Json::parse(R"({
       "frame": 0, "source": "a.jpg", "t": 0.5, "pose": [0.31, -0.2, 1.57], "events": ["flicker"],
+      "localisation": {"status": "ambiguous", "position_error": 0.0041, "heading_error": 0.01,
+                       "candidates": [[0.31, -0.2, 1.57], [0, 0, 0]]},
       "objects": [{"kind": "ball", "pixel": [412.5, 300.1], "position": [0.41, -0.12],
-                   "confidence": 0.98, "box": [1, 2, 3, 4], "track": 7}]})"));
+                   "position_error": 0.02, "confidence": 0.98, "box": [1, 2, 3, 4], "track": 7},
+                  {"kind": "goal", "pixel": [0, 0], "position": null, "position_error": null,
+                   "confidence": 0, "box": [0, 0, -1, -1], "track": 0}]})"));
+}
+
+TEST(CalibrationJson, GivesTheGeometryThatTheseFramesTaught) {
+  Calibration calibration = made_calibration();
+  const Json taught = Json::parse(calibration_json(calibration));
+  EXPECT_EQ(taught["geometry"], true);
+  EXPECT_EQ(taught["camera"], Json::parse(R"({
+      "model": "pinhole", "height": 0.5, "height_error": 0.015, "height_source": "given",
+      "range": 0.6, "residual_px": 0.42,
+      "error_by_range": [{"from": 0, "to": 0.25, "points": 90, "median": 0.0012, "p90": 0.0034},
+                         {"from": 0.25, "to": 0.5, "points": 70, "median": 0.0056, "p90": 0.0178}],
+      "left_out": [{"frame": 1, "localised": true, "residual_px": 0.37},
+                   {"frame": 4, "localised": false, "residual_px": null}]})"));
+
+  calibration.geometry.reset();
+  const Json kept = Json::parse(calibration_json(calibration));
+  EXPECT_EQ(kept["geometry"], false);
+  EXPECT_EQ(kept["camera"], nullptr);
 }
 
 }  // namespace

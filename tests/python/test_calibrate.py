@@ -40,7 +40,7 @@ def test_says_what_it_never_saw(frames, folder, run, tmp_path):
     profile = ocellus.calibrate(frames, field, view="Mirror")
     assert (profile.learned, profile.unseen) == (["mat"], ["flag"])
     printed = run("ocellus", "calibrate", folder / "frames", "--field", field, "--view", "mirror",
-                  "--colors-only", "--json", "-o", tmp_path / "robot.json")
+                  "--json", "-o", tmp_path / "robot.json")
     codes = [problem["code"] for problem in json.loads(printed)["problems"]]
     assert [problem.code for problem in profile.problems] == codes
 

@@ -36,14 +36,19 @@ def test_sees_what_the_program_sees(profile, frames, folder, run, tmp_path):
     profile.save(tmp_path / "robot.json")
     lines = run("ocellus", "run", folder / "frames", "--profile", tmp_path / "robot.json", "--json")
     vision = ocellus.Vision(profile)
+    poses = 0
     for index, line in enumerate(map(json.loads, lines.splitlines())):
         scene = vision.process(frames[index], time=index / 30)
-        assert (scene.pose, scene.events, scene.time) == (line["pose"], line["events"], index / 30)
+        assert (scene.events, scene.time) == (line["events"], index / 30)
+        assert scene.pose == pytest.approx(line["pose"], abs=1e-4)
+        poses += scene.pose is not None
         assert [found.kind for found in scene.objects] == [o["kind"] for o in line["objects"]]
         for found, printed in zip(scene.objects, line["objects"]):
             assert found.pixel == pytest.approx(printed["pixel"], abs=0.06)
             assert found.confidence == pytest.approx(printed["confidence"], abs=0.01)
+            assert found.position == pytest.approx(printed["position"], abs=1e-4)
     assert index == 7
+    assert poses >= 6
 
 
 def test_labels_come_on_request_and_outlive_their_scene(profile, frames):

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -14,6 +15,12 @@ namespace ocellus {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
   return text;
+}
+
+/// Never a negative zero, which would be printed with its sign.
+[[nodiscard]] inline double rounded(double value, int decimals) {
+  const double scale = std::pow(10.0, decimals);
+  return std::round(value * scale) / scale + 0.0;
 }
 
 /// `1 frame`, `2 frames`.
