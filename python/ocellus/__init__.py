@@ -1,4 +1,4 @@
-"""Learns a robot's colours from a few frames, then finds the ball and the goals.
+"""Learns a robot's colours and camera from a few frames, then finds the ball and its own pose.
 
     profile = ocellus.calibrate(frames, field="rcj-2026", format="bgr")
     vision = ocellus.Vision(profile)
@@ -11,6 +11,7 @@ from ._core import (
     Blobs,
     Dewarper,
     Error,
+    Localisation,
     Object,
     Problem,
     Profile,
@@ -26,6 +27,7 @@ __all__ = [
     "Blobs",
     "Dewarper",
     "Error",
+    "Localisation",
     "Object",
     "Problem",
     "Profile",

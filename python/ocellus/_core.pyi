@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 _Frame = NDArray[numpy.uint8]
 _Path = str | PathLike[str]
+_Pose = tuple[float, float, float]
 
 __version__: str
 
@@ -32,6 +33,8 @@ class Profile:
     @property
     def optics(self) -> str | None: ...
     @property
+    def geometry(self) -> bool: ...
+    @property
     def classes(self) -> list[str]: ...
     @property
     def learned(self) -> list[str]: ...
@@ -50,6 +53,10 @@ def calibrate(
     previous: Profile | None = None,
     seed: int = 0,
     threads: int = 0,
+    height: float | None = None,
+    forward: str | None = None,
+    flipped: bool | None = None,
+    colors_only: bool = False,
 ) -> Profile: ...
 
 class Object:
@@ -62,9 +69,23 @@ class Object:
     @property
     def position(self) -> tuple[float, float] | None: ...
     @property
+    def position_error(self) -> float | None: ...
+    @property
     def confidence(self) -> float: ...
     @property
     def track(self) -> int: ...
+
+class Localisation:
+    @property
+    def status(self) -> str: ...
+    @property
+    def position_error(self) -> float: ...
+    @property
+    def heading_error(self) -> float: ...
+    @property
+    def support(self) -> float: ...
+    @property
+    def candidates(self) -> list[_Pose]: ...
 
 class Scene:
     @property
@@ -72,7 +93,9 @@ class Scene:
     @property
     def objects(self) -> list[Object]: ...
     @property
-    def pose(self) -> tuple[float, float, float] | None: ...
+    def pose(self) -> _Pose | None: ...
+    @property
+    def localisation(self) -> Localisation: ...
     @property
     def events(self) -> list[str]: ...
     @property
@@ -88,7 +111,10 @@ class Vision:
         range: str = "limited",
         time: float | None = None,
         labels: bool = False,
+        odometry: _Pose | None = None,
+        gyro: float | None = None,
     ) -> Scene: ...
+    def place(self, pose: _Pose) -> None: ...
 
 class Blob:
     @property

@@ -79,6 +79,22 @@ inline std::tuple<int, int, int, int> as_tuple(Box box) {
   return {box.left, box.top, box.right, box.bottom};
 }
 
+using PoseTuple = std::tuple<double, double, double>;
+
+inline PoseTuple as_tuple(const Pose& pose) {
+  return {pose.position.x, pose.position.y, pose.heading};
+}
+
+inline Pose as_pose(const PoseTuple& pose) {
+  const auto [x, y, heading] = pose;
+  return {{x, y}, heading};
+}
+
+template <class T>
+auto as_tuple(const std::optional<T>& value) {
+  return value ? std::optional(as_tuple(*value)) : std::nullopt;
+}
+
 /// Gives a class the `repr` `Name(a=1, b=2)` from some of its attributes.
 template <class Class>
 void show_attributes(Class& type, std::vector<const char*> names) {

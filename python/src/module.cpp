@@ -29,6 +29,19 @@ Result<std::optional<View>> view_named(const std::optional<std::string>& name) {
   return fail("bad_option", "view must be 'mirror', 'forward' or 'overhead', not '{}'", *name);
 }
 
+Result<std::optional<Forward>> forward_named(const std::optional<std::string>& name) {
+  if (!name) return std::nullopt;
+  for (const auto& [word, forward] : kForwardNames) {
+    if (word == ascii_lower(*name)) return forward;
+  }
+  return fail("bad_option", "forward must be 'up', 'down', 'left' or 'right', not '{}'", *name);
+}
+
+Result<std::optional<double>> checked_height(std::optional<double> height) {
+  if (!height || (*height >= 0.001 && *height <= 20)) return height;
+  return fail("bad_option", "height must be from 0.001 to 20 metres, not {}", *height);
+}
+
 Result<std::vector<Label>> labels_named(const std::vector<std::string>& names, const Field& field) {
   std::vector<Label> labels;
   for (const std::string& name : names) {
@@ -45,7 +58,9 @@ Result<std::vector<Label>> labels_named(const std::vector<std::string>& names, c
 
 NotedProfile calibrate(const py::iterable& frames, const Path& field, std::string_view format,
                        std::string_view range, const std::optional<std::string>& view,
-                       const NotedProfile* previous, std::uint64_t seed, int threads) {
+                       const NotedProfile* previous, std::uint64_t seed, int threads,
+                       std::optional<double> height, const std::optional<std::string>& forward,
+                       std::optional<bool> flipped, bool colors_only) {
   // A stack of frames has four axes; with three and a few channels, this is a single picture.
   const py::tuple shape = py::getattr(frames, "shape", py::tuple());
   if (py::isinstance<py::str>(frames) ||
@@ -54,7 +69,13 @@ NotedProfile calibrate(const py::iterable& frames, const Path& field, std::strin
   }
   ThreadPool pool(at_least(0, threads, "threads"));
   Calibrator calibrator(unlocked([&] { return load_field(field.string()); }),
-                        {.view = unwrap(view_named(view)), .seed = seed, .executor = &pool});
+                        {.view = unwrap(view_named(view)),
+                         .seed = seed,
+                         .executor = &pool,
+                         .colors_only = colors_only,
+                         .height = unwrap(checked_height(height)),
+                         .forward = unwrap(forward_named(forward)),
+                         .flipped = flipped});
   int index = 0;
   for (const py::handle array : frames) {
     const BorrowedFrame frame(py::reinterpret_borrow<py::object>(array), format, range);
@@ -102,6 +123,9 @@ void bind_profile(py::module_& module) {
           },
           "The name of the camera's model, if it has one.")
       .def_property_readonly(
+          "geometry", [](Self self) { return self.profile.camera.placement.has_value(); },
+          "Whether the camera's optics and place are both known, so that pixels give metres.")
+      .def_property_readonly(
           "classes", [](Self self) { return class_names(self.profile.field); },
           "The names that labels index, from 'unknown' at 0.")
       .def_property_readonly("learned",
@@ -115,21 +139,40 @@ void bind_profile(py::module_& module) {
 
   module.def("calibrate", &calibrate, "frames"_a, "field"_a, "format"_a = "bgr", py::kw_only(),
              "range"_a = "limited", "view"_a = py::none(), "previous"_a = py::none(), "seed"_a = 0,
-             "threads"_a = 0,
-             "Learns the colours of a field, a preset's name or a YAML file, from some frames.");
+             "threads"_a = 0, "height"_a = py::none(), "forward"_a = py::none(),
+             "flipped"_a = py::none(), "colors_only"_a = false,
+             "Learns the colours and the camera from frames of a field: a preset or a YAML file.");
+}
+
+void bind_localisation(py::module_& module) {
+  using Self = const Localisation&;
+  const auto candidates = [](Self self) {
+    py::list poses;
+    for (const Pose& pose : self.candidates) poses.append(as_tuple(pose));
+    return poses;
+  };
+  py::class_<Localisation> type(module, "Localisation", "How sure a scene's pose is.");
+  type.def_property_readonly("status", [](Self self) { return name_of(self.status); })
+      .def_readonly("position_error", &Localisation::position_error)
+      .def_readonly("heading_error", &Localisation::heading_error)
+      .def_readonly("support", &Localisation::support)
+      .def_property_readonly("candidates", candidates, "While ambiguous, the poses that fit.");
+  show_attributes(type, {"status", "position_error", "heading_error"});
 }
 
 void bind_scene(py::module_& module) {
   using Found = const OwnedObject&;
-  py::class_<OwnedObject> object(module, "Object", "A ball or a landmark that is in view.");
+  py::class_<OwnedObject> object(module, "Object",
+                                 "A ball, a landmark or an obstacle that is in view.");
   object.def_readonly("kind", &OwnedObject::kind)
       .def_property_readonly("pixel", [](Found self) { return as_tuple(self.seen.pixel); })
       .def_property_readonly("box", [](Found self) { return as_tuple(self.seen.box); })
-      .def_property_readonly(
-          "position",
-          [](Found self) {
-            return self.seen.position ? std::optional(as_tuple(*self.seen.position)) : std::nullopt;
-          })
+      .def_property_readonly("position", [](Found self) { return as_tuple(self.seen.position); })
+      .def_property_readonly("position_error",
+                             [](Found self) {
+                               return self.seen.position ? std::optional(self.seen.position_error)
+                                                         : std::nullopt;
+                             })
       .def_property_readonly("confidence", [](Found self) { return self.seen.confidence; })
       .def_property_readonly("track", [](Found self) { return self.seen.track; });
   show_attributes(object, {"kind", "pixel", "confidence"});
@@ -144,12 +187,9 @@ void bind_scene(py::module_& module) {
   scene.def_readonly("time", &OwnedScene::time)
       .def_readonly("events", &OwnedScene::events)
       .def_property_readonly("objects", [](const OwnedScene& self) { return self.objects; })
-      .def_property_readonly("pose",
-                             [](const OwnedScene& self) -> py::object {
-                               if (!self.pose) return py::none();
-                               return py::make_tuple(self.pose->position.x, self.pose->position.y,
-                                                     self.pose->heading);
-                             })
+      .def_readonly("localisation", &OwnedScene::localisation)
+      .def_property_readonly(
+          "pose", [](const OwnedScene& self) { return as_tuple(self.localisation.pose); })
       .def_property_readonly(
           "labels",
           [](const py::object& self) -> py::object {
@@ -168,15 +208,22 @@ void bind_vision(py::module_& module) {
     return std::make_unique<SharedVision>(noted.profile, at_least(0, threads, "threads"), stills);
   };
   const auto process = [](SharedVision& self, const py::object& array, std::string_view format,
-                          std::string_view range, std::optional<double> time, bool labels) {
+                          std::string_view range, std::optional<double> time, bool labels,
+                          const std::optional<PoseTuple>& odometry, std::optional<double> gyro) {
     const BorrowedFrame frame(array, format, range);
-    return unlocked([&] { return self.process(frame.view(), time, labels); });
+    const Motion motion{odometry ? std::optional(as_pose(*odometry)) : std::nullopt, gyro};
+    return unlocked([&] { return self.process(frame.view(), time, motion, labels); });
+  };
+  const auto place = [](SharedVision& self, const PoseTuple& pose) {
+    unlocked([&] { return self.place(as_pose(pose)); });
   };
   py::class_<SharedVision>(module, "Vision", "Finds objects, and follows them from frame to frame.")
       .def(py::init(create), "profile"_a, py::kw_only(), "threads"_a = 0, "stills"_a = false)
       .def("process", process, "frame"_a, "format"_a = "bgr", py::kw_only(), "range"_a = "limited",
-           "time"_a = py::none(), "labels"_a = false,
-           "Looks at one frame. time is when it was taken, in seconds; by default, now.");
+           "time"_a = py::none(), "labels"_a = false, "odometry"_a = py::none(),
+           "gyro"_a = py::none(),
+           "Looks at one frame. time is when it was taken, in seconds; by default, now.")
+      .def("place", place, "pose"_a, "Says roughly where the robot is, as (x, y, heading).");
 }
 
 void bind_blobs(py::module_& module) {
@@ -246,6 +293,7 @@ PYBIND11_MODULE(_core, module) {
       "ocellus.Error", "Something could not be done. Its code says what, for programs.",
       PyExc_ValueError, nullptr));
   bind_profile(module);
+  bind_localisation(module);
   bind_scene(module);
   bind_vision(module);
   bind_blobs(module);

@@ -24,7 +24,7 @@ struct OwnedObject {
 
 struct OwnedScene {
   double time = 0;
-  std::optional<Pose> pose;
+  Localisation localisation;
   std::vector<OwnedObject> objects;
   std::vector<std::string> events;
   std::optional<LabelImage> labels;
@@ -35,12 +35,18 @@ class SharedVision {
   SharedVision(const Profile& profile, int threads, bool stills)
       : pool_(threads), vision_(profile, {.stills = stills, .executor = &pool_}) {}
 
-  Result<OwnedScene> process(const ImageView& frame, std::optional<double> time, bool labels) {
+  Result<OwnedScene> process(const ImageView& frame, std::optional<double> time,
+                             const Motion& motion, bool labels) {
     if (time && !std::isfinite(*time)) return fail("bad_option", "time must be a finite number");
+    if (!is_finite(motion.odometry.value_or(Pose{})) || !std::isfinite(motion.gyro.value_or(0))) {
+      return fail("bad_option",
+                  "odometry and gyro must be finite numbers; pass None for no reading");
+    }
     const std::scoped_lock lock(mutex_);
     const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
-    return vision_.process(frame, time.value_or(now.count())).map([&](const Scene* scene) {
-      OwnedScene owned{scene->time, scene->pose, {}, {scene->events.begin(), scene->events.end()}};
+    return vision_.process(frame, time.value_or(now.count()), motion).map([&](const Scene* scene) {
+      OwnedScene owned{
+          scene->time, scene->localisation, {}, {scene->events.begin(), scene->events.end()}};
       owned.objects.reserve(scene->objects.size());
       for (SeenObject seen : scene->objects) {
         std::string kind(std::exchange(seen.kind, {}));
@@ -51,7 +57,18 @@ class SharedVision {
     });
   }
 
+  Result<> place(const Pose& pose) {
+    if (!is_finite(pose)) return fail("bad_option", "a pose must be three finite numbers");
+    const std::scoped_lock lock(mutex_);
+    vision_.place(pose);
+    return {};
+  }
+
  private:
+  static bool is_finite(const Pose& pose) {
+    return std::isfinite(norm(pose.position) + pose.heading);
+  }
+
   std::mutex mutex_;
   ThreadPool pool_;
   Vision vision_;

@@ -65,7 +65,8 @@ bool is_orthonormal(const Mat3& axes) {
 Placement read_placement(const JsonEntry& entry) {
   Placement placement{.error_px = entry["error_px"].amount(),
                       .range = entry["range"].amount(),
-                      .height_error = entry["height_error"].amount()};
+                      .height_error = entry["height_error"].amount(),
+                      .scale_error = entry.has("scale_error") ? entry["scale_error"].amount() : 0};
   auto& [position, axes] = placement.mounting;
   read(entry["position"], position);
   entry["position"].require(
@@ -84,7 +85,8 @@ Json placement_json(const Placement& placement) {
           {"axes", {{"x", json_of(axes.x)}, {"y", json_of(axes.y)}, {"z", json_of(axes.z)}}},
           {"error_px", placement.error_px},
           {"range", placement.range},
-          {"height_error", placement.height_error}};
+          {"height_error", placement.height_error},
+          {"scale_error", placement.scale_error}};
 }
 
 }  // namespace

@@ -15,7 +15,8 @@ Profile placed_profile(const Optics& optics) {
   Profile profile = made_profile(1);
   profile.camera.optics = optics;
   profile.camera.optics_origin = static_cast<OpticsOrigin>(optics.index() % 4);
-  profile.camera.placement = {{{0.01, -0.02, 1.0 / 7}, rotation({3, 0.1, 0.2})}, 0.3, 1.1, 1e-3};
+  profile.camera.placement = {
+      {{0.01, -0.02, 1.0 / 7}, rotation({3, 0.1, 0.2})}, 0.3, 1.1, 1e-3, 0.02};
   return profile;
 }
 
