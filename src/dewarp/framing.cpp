@@ -174,7 +174,7 @@ Result<Panorama> panorama_for(const CameraSetup& setup, const ViewOptions& optio
       all_round ? 2 * kPi : survey->fov({level.x, level.y, 0}, {-level.y, level.x, 0});
   const double top = survey->elevation(0.995);
   const double lowest = survey->elevation(0.005);
-  const double floor = top > kLowestUsualElevation + kDegree ? kLowestUsualElevation : -kPi / 2;
+  const double floor = top > -kPi / 4 ? kLowestUsualElevation : -kPi / 2;
 
   const Panorama view{.heading = options.heading.value_or(ahead),
                       .fov = options.fov.value_or(seen),
@@ -197,7 +197,8 @@ Result<Birdseye> birdseye_for(const CameraSetup& setup, const ViewOptions& optio
   }
   const Vec3 position = survey->mounting().position;
   const double checked = setup.placement ? setup.placement->range : 0;
-  const double limit = std::max(0.001, checked > 0 ? checked : kUsualReach * position.z);
+  const double limit = norm(Vec2{position.x, position.y}) +
+                       std::max(0.001, checked > 0 ? checked : kUsualReach * position.z);
   const auto reach = [&](Vec2 along) {
     const double farthest = std::max(floor_reach(*survey, along).value_or(0),
                                      floor_reach(*survey, -1 * along).value_or(0));

@@ -91,8 +91,9 @@ HWY_INLINE void fill_strip(const Job& job, const Strip& strip, const Strip* late
     const Patch& patch = strip.patches[i];
     std::uint8_t* const out = buffer.bytes.data() + std::ptrdiff_t{i} * kSide * kChannels;
     if (patch.kind == Patch::Kind::kBlack) {
-      for (int y = 0; y < kSide; ++y)
+      for (int y = 0; y < kSide; ++y) {
         std::memset(out + y * StripBuffer::kStride, 0, std::size_t{kSide} * kChannels);
+      }
       continue;
     }
 #if HWY_TARGET != HWY_SCALAR

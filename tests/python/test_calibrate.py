@@ -37,7 +37,7 @@ def test_says_what_it_never_saw(frames, folder, run, tmp_path):
     field = tmp_path / "field.yaml"
     field.write_text("colors: {mat: green, flag: magenta}\nfloor: {color: mat}\n"
                      "landmarks: [{name: flag, color: flag}]\n")
-    profile = ocellus.calibrate(frames, field, view="Mirror", colors_only=True)
+    profile = ocellus.calibrate(frames, field, view="Mirror")
     assert (profile.learned, profile.unseen) == (["mat"], ["flag"])
     printed = run("ocellus", "calibrate", folder / "frames", "--field", field, "--view", "mirror",
                   "--json", "-o", tmp_path / "robot.json")
