@@ -3,7 +3,8 @@ find_package(CLI11 REQUIRED)
 add_executable(ocellus
   camera.cpp camera_summary.cpp
   mirror.cpp mirror_summary.cpp
-  main.cpp calibrate.cpp console.cpp field.cpp run.cpp sim.cpp source_arguments.cpp summary.cpp)
+  main.cpp calibrate.cpp console.cpp field.cpp report.cpp run.cpp sim.cpp source_arguments.cpp
+  summary.cpp)
 target_sources(ocellus PRIVATE dewarp.cpp import.cpp)
 target_link_libraries(ocellus PRIVATE ocellus::dewarp ocellus::io ocellus::sim CLI11::CLI11)
 target_compile_definitions(ocellus PRIVATE OCELLUS_VERSION="${PROJECT_VERSION}")

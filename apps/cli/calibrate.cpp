@@ -3,16 +3,13 @@
 
 #include "command.hpp"
 #include "console.hpp"
-#include "ocellus/formats/geometry_text.hpp"
-#include "ocellus/formats/overlay.hpp"
-#include "ocellus/formats/report_html.hpp"
 #include "ocellus/formats/results_json.hpp"
 #include "ocellus/io/field_file.hpp"
 #include "ocellus/io/files.hpp"
 #include "ocellus/io/hints_file.hpp"
 #include "ocellus/io/profile_file.hpp"
 #include "ocellus/io/thread_pool.hpp"
-#include "ocellus/robot/vision.hpp"
+#include "report.hpp"
 #include "source_arguments.hpp"
 #include "summary.hpp"
 
@@ -23,9 +20,6 @@ constexpr Names<ColorMethod, 4> kMethodNames{{{"auto", ColorMethod::kAuto},
                                               {"gaussian", ColorMethod::kGaussian},
                                               {"histogram", ColorMethod::kHistogram},
                                               {"published", ColorMethod::kPublished}}};
-
-constexpr int kReportPictureWidth = 1280;
-constexpr int kReportPictureQuality = 80;
 
 struct CalibrateArguments {
   SourceArguments source;
@@ -78,31 +72,12 @@ Result<Calibration> learn(const CalibrateArguments& arguments, const Field& fiel
   return calibration;
 }
 
-/// Looks at the frames again, as `run --stills` will see them.
-Result<> write_report(const CalibrateArguments& arguments, const Calibration& calibration) {
-  auto source = arguments.source.reopen();
-  if (!source) return fail(source.error());
-  Vision vision(calibration.profile, {.stills = true});
-  Progress progress("Reporting", calibration.frames_used.size());
-  std::vector<ReportFrame> frames;
-  int index = 0;
-  const auto drawn = source->for_each([&](const Frame& frame) -> Result<> {
-    if (std::ranges::count(calibration.frames_used, index++) == 0) return {};
-    progress.advance();
-    const ImageView& image = frame.image.view();
-    const auto scene = vision.process(image, frame.time);
-    if (!scene) return fail(about(frame.name(), scene.error()));
-    const RgbImage overlay =
-        draw_overlay(image, vision.labels(image), **scene, calibration.profile);
-    return encode_jpeg(shrink_to_width(overlay, kReportPictureWidth), kReportPictureQuality)
-        .map([&](std::string jpeg) {
-          frames.push_back({frame.short_name(), std::move(jpeg),
-                            objects_text(**scene, calibration.profile.camera.view)});
-        });
-  });
-  return drawn.and_then([&] {
-    return write_file(*arguments.report, report_html(calibration, arguments.output, frames));
-  });
+Result<> write_report(const CalibrateArguments& arguments, const std::string& path,
+                      const Calibration& calibration) {
+  return arguments.source.reopen()
+      .and_then(
+          [&](FrameSource source) { return make_report(source, calibration, arguments.output); })
+      .and_then([&](const std::string& page) { return write_file(path, page); });
 }
 
 Result<> calibrate(CalibrateArguments& arguments) {
@@ -126,7 +101,8 @@ Result<> calibrate(CalibrateArguments& arguments) {
 
   // The profile is saved last, so that any failure leaves the old one in place.
   if (arguments.report) {
-    if (auto written = write_report(arguments, *calibration); !written) return written;
+    if (auto written = write_report(arguments, *arguments.report, *calibration); !written)
+      return written;
   }
   if (auto saved = save_profile(calibration->profile, arguments.output); !saved) return saved;
   if (arguments.json) return print(calibration_json(*calibration) + '\n');

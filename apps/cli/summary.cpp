@@ -4,7 +4,6 @@
 
 #include "ocellus/formats/geometry_text.hpp"
 #include "ocellus/formats/text.hpp"
-#include "ocellus/vision/line_map.hpp"
 
 namespace ocellus::cli {
 namespace {
@@ -73,7 +72,7 @@ std::string calibration_summary(const Calibration& calibration, bool swatches) {
 SceneTable::SceneTable(const Profile& profile)
     : overhead_(profile.camera.view == View::kOverhead),
       has_positions_(profile.camera.placement.has_value()),
-      has_pose_(has_positions_ && !overhead_ && has_layout(profile.field)) {}
+      has_pose_(gives_pose(profile)) {}
 
 std::string SceneTable::heading() const {
   const std::string_view unit = has_positions_ ? " px" : "";

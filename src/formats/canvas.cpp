@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace ocellus {
 namespace {
@@ -53,6 +54,30 @@ void draw_strokes(RgbImage& image, std::span<const Polyline> strokes, double wid
     if (std::exchange(latest, index) == index) continue;
     image.values()[index] = mix(image.values()[index], ink.color, ink.opacity * cover);
   }
+}
+
+std::vector<Polyline> dashed(std::span<const Polyline> paths, double length) {
+  std::vector<Polyline> dashes;
+  for (const Polyline& path : paths) {
+    double travelled = 0;
+    for (std::size_t i = 1; i < path.size(); ++i) {
+      const Vec2 along = path[i] - path[i - 1];
+      const double start = std::exchange(travelled, travelled + norm(along));
+      if (travelled == start) continue;
+      const auto at = [&](double distance) {
+        return path[i - 1] + std::clamp((distance - start) / norm(along), 0.0, 1.0) * along;
+      };
+      for (auto dash = static_cast<int>(start / length); dash * length < travelled; ++dash) {
+        if (dash % 2 == 0) dashes.push_back({at(dash * length), at((dash + 1) * length)});
+      }
+    }
+  }
+  return dashes;
+}
+
+Polyline arrow(Vec2 from, Vec2 to, double head) {
+  const Vec2 back = head / norm(from - to) * (from - to);
+  return {from, to, to + back + 0.6 * left_of(back), to, to + back - 0.6 * left_of(back)};
 }
 
 Polyline rounded_box(Vec2 top_left, Vec2 bottom_right, double radius) {

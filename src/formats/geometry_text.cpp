@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "ocellus/formats/text.hpp"
+#include "ocellus/vision/line_map.hpp"
 
 namespace ocellus {
 namespace {
@@ -13,11 +14,9 @@ std::string fixed(double value, int decimals) {
   return fmt::format("{:.{}f}", rounded(value, decimals), decimals);
 }
 
-std::string degrees(double radians) { return fixed(radians * 180 / std::numbers::pi, 1) + "°"; }
-
 std::string place_text(const Pose& pose) {
-  return fmt::format("x {}, y {} cm, facing {}", centimetres(pose.position.x),
-                     centimetres(pose.position.y), degrees(wrapped(pose.heading)));
+  return fmt::format("x {}, y {} cm, facing {}°", centimetres(pose.position.x),
+                     centimetres(pose.position.y), degrees(pose.heading));
 }
 
 std::string position_text(const SeenObject& object, View view) {
@@ -41,6 +40,11 @@ std::string_view source_text(HeightSource source) {
 
 }  // namespace
 
+bool gives_pose(const Profile& profile) {
+  return profile.camera.placement && profile.camera.view != View::kOverhead &&
+         has_layout(profile.field);
+}
+
 std::optional<Pose> likeliest_pose(const Localisation& localisation) {
   if (localisation.pose || localisation.candidates.empty()) return localisation.pose;
   return localisation.candidates.front();
@@ -56,13 +60,17 @@ std::vector<GeometryCheck::Frame> left_out_frames(const Calibration& calibration
 
 std::string centimetres(double metres, int decimals) { return fixed(100 * metres, decimals); }
 
+std::string degrees(double radians, int decimals) {
+  return fixed(wrapped(radians) * 180 / std::numbers::pi, decimals);
+}
+
 std::string pose_text(const Localisation& localisation) {
   const std::optional<Pose> pose = likeliest_pose(localisation);
   if (!pose) return "lost: no place on the field fits the lines";
   if (localisation.status == PoseStatus::kAmbiguous) {
     return fmt::format("ambiguous, 1 of {}: {}", localisation.candidates.size(), place_text(*pose));
   }
-  return fmt::format("{}at {} (±{} cm, ±{})",
+  return fmt::format("{}at {} (±{} cm, ±{}°)",
                      localisation.status == PoseStatus::kPredicted ? "predicted " : "",
                      place_text(*pose), centimetres(localisation.position_error),
                      degrees(localisation.heading_error));

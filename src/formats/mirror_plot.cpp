@@ -1,34 +1,20 @@
 #include <algorithm>
 
 #include "ocellus/formats/mirror_files.hpp"
+#include "svg.hpp"
 
 namespace ocellus {
 namespace {
+
+using svg::label;
+using svg::line;
+using svg::round_up;
 
 constexpr double kLeft = 70;
 constexpr double kRight = 730;
 constexpr double kTop = 84;
 constexpr double kBottom = 400;
 constexpr int kSamples = 400;
-
-std::string label(Vec2 place, std::string_view text, std::string_view attributes = "") {
-  return fmt::format("<text x='{:.1f}' y='{:.1f}' {}>{}</text>\n", place.x, place.y, attributes,
-                     text);
-}
-
-std::string line(Vec2 from, Vec2 to, std::string_view attributes = "stroke='#ddd'") {
-  return fmt::format("<path d='M{:.1f} {:.1f}L{:.1f} {:.1f}' {}/>\n", from.x, from.y, to.x, to.y,
-                     attributes);
-}
-
-/// The first of 1, 2, 5, 10, 20 and so on, and their tenths, that is no less than `value`.
-double round_up(double value) {
-  const double decade = std::pow(10, std::floor(std::log10(value)));
-  for (const double factor : {1, 2, 5}) {
-    if (factor * decade >= value) return factor * decade;
-  }
-  return 10 * decade;
-}
 
 /// Range runs evenly to the right, and resolution by ratios upwards.
 struct Axes {
@@ -73,11 +59,11 @@ std::string plot(const std::vector<FloorResolution>& samples, double furthest) {
 
   const auto curve = [&](double FloorResolution::* size, double key, std::string_view name,
                          std::string_view pen) {
-    svg += fmt::format("<polyline fill='none' {} points='", pen);
-    for (const FloorResolution& sample : samples) {
-      svg += fmt::format("{:.1f},{:.1f} ", axes.x(sample.range), axes.y(sample.*size));
-    }
-    svg += "'/>\n" + line({key, kTop - 16}, {key + 28, kTop - 16}, pen) +
+    std::vector<Vec2> points(samples.size());
+    std::ranges::transform(samples, points.begin(), [&](const FloorResolution& sample) {
+      return Vec2{axes.x(sample.range), axes.y(sample.*size)};
+    });
+    svg += svg::polyline(points, pen) + line({key, kTop - 16}, {key + 28, kTop - 16}, pen) +
            label({key + 36, kTop - 12}, name);
   };
   curve(&FloorResolution::along, kLeft, "along the line of sight",

@@ -4,20 +4,20 @@
 #include <array>
 #include <cmath>
 
-#include "canvas.hpp"
+#include "field_paths.hpp"
 #include "ocellus/core/hsv.hpp"
+#include "ocellus/formats/geometry_text.hpp"
+#include "ocellus/vision/line_map.hpp"
+#include "tags.hpp"
 
 namespace ocellus {
 namespace {
 
-constexpr Rgb kNight{14, 17, 24};
-constexpr Rgb kWhite{255, 255, 255};
 constexpr Rgb kOutlineColor{110, 225, 255};  ///< Not white, which would pass for a field line.
 constexpr Rgb kUnknownColor{96, 96, 104};
-
-std::uint8_t brightness(Rgb color) {
-  return static_cast<std::uint8_t>((77 * color.r + 150 * color.g + 29 * color.b) / 256);
-}
+constexpr Rgb kObstacleColor{205, 175, 255};
+constexpr Rgb kFieldColor{225, 0, 120};  ///< Shows on white lines and on a green floor alike.
+constexpr Rgb kDoubtColor{255, 194, 71};
 
 void tint(RgbImage& image, const LabelImage& labels, const Field& field,
           std::span<const Rgb> colors) {
@@ -38,59 +38,103 @@ void tint(RgbImage& image, const LabelImage& labels, const Field& field,
 }
 
 /// A dark edge keeps a line visible on any background.
-void draw_edged(RgbImage& image, const Polyline& line, double width, Ink ink) {
-  draw_strokes(image, {&line, 1}, 2 * width + 1, {kNight, 0.55 * ink.opacity});
-  draw_strokes(image, {&line, 1}, width, ink);
+void draw_edged(RgbImage& image, std::span<const Polyline> lines, double width, Ink ink) {
+  draw_strokes(image, lines, 2 * width + 1, {kNight, 0.55 * ink.opacity});
+  draw_strokes(image, lines, width, ink);
 }
 
-struct Area {
-  Vec2 low;
-  Vec2 high;
-
-  [[nodiscard]] double overlap(const Area& other) const {
-    return std::max(0.0, std::min(high.x, other.high.x) - std::max(low.x, other.low.x)) *
-           std::max(0.0, std::min(high.y, other.high.y) - std::max(low.y, other.low.y));
+std::vector<std::string> object_caption(const SeenObject& object) {
+  std::vector<std::string> lines{std::string(object.kind)};
+  if (object.color != kUnknown) lines[0] += fmt::format(" {:.0f}%", 100 * object.confidence);
+  if (const std::optional<Vec2>& at = object.position) {
+    lines.push_back(fmt::format("{}, {} cm", centimetres(at->x, 0), centimetres(at->y, 0)));
   }
+  return lines;
+}
+
+std::vector<std::string> pose_caption(const Localisation& localisation) {
+  std::vector<std::string> lines{fmt::format("pose: {}", name_of(localisation.status))};
+  if (const std::optional<Pose> pose = likeliest_pose(localisation)) {
+    lines.push_back(fmt::format("{}, {} cm, {}*", centimetres(pose->position.x, 0),
+                                centimetres(pose->position.y, 0), degrees(pose->heading, 0)));
+  }
+  if (localisation.status == PoseStatus::kAmbiguous) {
+    lines.push_back(fmt::format("1 of {} that fit", localisation.candidates.size()));
+  }
+  return lines;
+}
+
+/// Draws on a tinted frame. Sizes follow the frame's, so that any overlay looks the same once it
+/// fits a screen.
+class Painter {
+ public:
+  explicit Painter(RgbImage& image)
+      : image_(image),
+        unit_(std::max(0.55, std::hypot(image.width(), image.height()) / 900)),
+        tagger_(image, unit_) {}
+
+  void floor_outline(Polyline outline) {
+    if (outline.empty()) return;
+    outline.push_back(outline.front());
+    draw_edged(image_, {&outline, 1}, 1.2 * unit_, {kOutlineColor, 0.8});
+  }
+
+  /// They have no edge, so that the real lines show on both sides.
+  void field_lines(const std::vector<Polyline>& lines, bool doubtful) {
+    draw_strokes(image_, doubtful ? dashed(lines, 7 * unit_) : lines, 1.1 * unit_, {kFieldColor});
+  }
+
+  void status(const Localisation& localisation) {
+    tagger_.tag_at({6 * unit_, 6 * unit_}, pose_caption(localisation),
+                   localisation.status == PoseStatus::kSeen ? kWhite : kDoubtColor);
+  }
+
+  /// Arrows in a corner, the ways that a position's two numbers grow in the image.
+  void compass(const Mounting& mounting, View view) {
+    const bool overhead = view == View::kOverhead;
+    const Vec3 first = view == View::kForward ? Vec3{1, 0, 1} : Vec3{1, 0, 0};
+    const std::array<std::pair<Vec3, std::string>, 2> axes{
+        {{first, overhead ? "x" : "forward"}, {{0, 1, 0}, overhead ? "y" : "left"}}};
+    std::array<Vec2, 2> reaches;
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+      const Vec3 seen = transposed(mounting.axes) * axes[i].first;
+      reaches[i] = 30 * unit_ * towards(angle_of({seen.x, seen.y}));
+    }
+    // The pair fills the same square whichever way it points.
+    const Vec2 middle{68 * unit_, image_.height() - 52 * unit_};
+    const Vec2 origin = middle - (reaches[0] + reaches[1]) / 2;
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+      const Polyline pointer = arrow(origin, origin + reaches[i], 7 * unit_);
+      draw_edged(image_, {&pointer, 1}, 2 * unit_, {kWhite});
+      tagger_.tag_beyond(origin, origin + reaches[i], {axes[i].second}, kWhite);
+    }
+    tagger_.keep_clear({middle - 18 * unit_ * Vec2{1, 1}, middle + 18 * unit_ * Vec2{1, 1}});
+  }
+
+  void objects(std::span<const SeenObject> objects, std::span<const Rgb> colors) {
+    const auto color_of = [&](const SeenObject& object) {
+      return object.color == kUnknown ? kObstacleColor : colors[object.color];
+    };
+    const auto area_of = [margin = 5 * unit_](const Box& box) {
+      return Area{{box.left - margin, box.top - margin}, {box.right + margin, box.bottom + margin}};
+    };
+    for (const SeenObject& object : objects) {
+      const Area area = area_of(object.box);
+      const std::vector<Polyline> outline{rounded_box(area.low, area.high, 4 * unit_)};
+      draw_edged(image_, object.color == kUnknown ? dashed(outline, 6 * unit_) : outline, 2 * unit_,
+                 {color_of(object)});
+      tagger_.keep_clear(area);
+    }
+    for (const SeenObject& object : objects) {
+      tagger_.tag_beside(area_of(object.box), object_caption(object), color_of(object));
+    }
+  }
+
+ private:
+  RgbImage& image_;
+  double unit_;
+  Tagger tagger_;
 };
-
-Area frame_around(const Box& box, double margin) {
-  return {{box.left - margin, box.top - margin}, {box.right + margin, box.bottom + margin}};
-}
-
-/// The place beside `object`, and within the image, that covers least of what is drawn already.
-Area place_tag(const Area& object, Vec2 extent, double gap, Size image,
-               std::span<const Area> taken) {
-  const Vec2 centred = (object.low + object.high - extent) / 2;
-  std::array<Area, 4> places{{{{centred.x, object.low.y - gap - extent.y}},
-                              {{centred.x, object.high.y + gap}},
-                              {{object.high.x + gap, centred.y}},
-                              {{object.low.x - gap - extent.x, centred.y}}}};
-  for (Area& place : places) {
-    place.low = {std::max(0.0, std::min(place.low.x, image.width - 1 - extent.x)),
-                 std::max(0.0, std::min(place.low.y, image.height - 1 - extent.y))};
-    place.high = place.low + extent;
-  }
-  return std::ranges::min(places, {}, [&](const Area& place) {
-    double covered = 0;
-    for (const Area& area : taken) covered += place.overlap(area);
-    return covered;
-  });
-}
-
-void draw_tag(RgbImage& image, const Area& place, Lettering text, double text_height, Rgb color) {
-  const double height = place.high.y - place.low.y;
-  const Vec2 centre = (place.low + place.high) / 2;
-  const Polyline spine{{place.low.x + height / 2, centre.y}, {place.high.x - height / 2, centre.y}};
-  draw_strokes(image, {&spine, 1}, 1.12 * height, {kNight, 0.5});
-  draw_strokes(image, {&spine, 1}, height, {color});
-
-  const Vec2 origin = centre - Vec2{text.width, text_height} / 2;
-  for (Polyline& stroke : text.strokes) {
-    for (Vec2& point : stroke) point = point + origin;
-  }
-  draw_strokes(image, text.strokes, std::max(1.0, text_height / 6),
-               {brightness(color) > 125 ? kNight : kWhite});
-}
 
 }  // namespace
 
@@ -115,28 +159,22 @@ RgbImage draw_overlay(const ImageView& frame, const LabelImage& labels, const Sc
   RgbImage image = to_rgb(frame);
   tint(image, labels, profile.field, colors);
 
-  // Sizes follow the frame's, so that any overlay looks the same once it fits a screen.
-  const double unit = std::max(0.55, std::hypot(image.width(), image.height()) / 900);
-  if (!scene.floor_outline.empty()) {
-    Polyline outline = scene.floor_outline;
-    outline.push_back(outline.front());
-    draw_edged(image, outline, 1.2 * unit, {kOutlineColor, 0.8});
+  Painter painter(image);
+  const std::optional<Camera> camera = profile.camera.placed();
+  const View view = profile.camera.view;
+  // An overhead camera is mounted in the field frame.
+  const std::optional<Pose> pose =
+      view == View::kOverhead ? Pose{} : likeliest_pose(scene.localisation);
+  if (camera && pose && has_layout(profile.field)) {
+    painter.field_lines(as_seen(line_paths(profile.field), *pose, *camera, profile.camera.hidden),
+                        scene.localisation.status == PoseStatus::kAmbiguous);
+  } else {
+    // It would crowd the field's lines.
+    painter.floor_outline(scene.floor_outline);
   }
-
-  std::vector<Area> taken;
-  for (const SeenObject& object : scene.objects) {
-    const Area& area = taken.emplace_back(frame_around(object.box, 5 * unit));
-    draw_edged(image, rounded_box(area.low, area.high, 4 * unit), 2 * unit, {colors[object.color]});
-  }
-  for (std::size_t i = 0; i < scene.objects.size(); ++i) {
-    const SeenObject& object = scene.objects[i];
-    const double text_height = 9.5 * unit;
-    Lettering text =
-        letter(fmt::format("{} {:.0f}%", object.kind, 100 * object.confidence), text_height);
-    const Vec2 extent{text.width + 1.9 * text_height, 2.1 * text_height};
-    taken.push_back(place_tag(taken[i], extent, 5 * unit, image.size(), taken));
-    draw_tag(image, taken.back(), std::move(text), text_height, colors[object.color]);
-  }
+  if (camera) painter.compass(camera->mounting, view);
+  if (gives_pose(profile)) painter.status(scene.localisation);
+  painter.objects(scene.objects, colors);
   return image;
 }
 

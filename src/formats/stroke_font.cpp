@@ -14,7 +14,7 @@ constexpr double kSpaceWidth = 2;
 
 /// A character, then its strokes with commas between. A stroke is a list of points, each two
 /// digits: x, and y downwards. A point after `~` is not reached but pulls the stroke into a curve.
-constexpr std::array<std::string_view, 38> kGlyphs{
+constexpr std::array<std::string_view, 42> kGlyphs{
     "a 08 30 68, 16 56",
     "b 04 34 ~54 52 ~50 30 00 08 38 ~58 56 ~54 34",
     "c 61 ~50 30 ~00 04 ~08 38 ~58 67",
@@ -52,6 +52,10 @@ constexpr std::array<std::string_view, 38> kGlyphs{
     "8 24 ~04 02 ~00 20 ~40 42 ~44 24 ~04 06 ~08 28 ~48 46 ~44 24",
     "9 18 ~47 43 42 ~40 20 ~00 02 03 ~05 25 ~45 43",
     "- 05 35",
+    ". 08 08",
+    ", 17 09",
+    ": 03 03, 07 07",
+    "* 10 ~00 01 ~02 12 ~22 21 ~20 10",
     "% 60 18, 10 ~00 01 ~02 12 ~22 21 ~20 10, 66 ~56 57 ~58 68 ~78 77 ~76 66"};
 
 /// Adds a quadratic Bézier curve from the stroke's end.

@@ -16,7 +16,8 @@ struct Lettering {
 };
 
 /// Writes in capitals that are `height` high, with the top left corner at the origin. The font has
-/// what a name in a field file may hold, and `%`; anything else is a space.
+/// what a name in a field file may hold, `%.,:`, and a degree sign for `*`; anything else is a
+/// space.
 [[nodiscard]] Lettering letter(std::string_view text, double height);
 
 }  // namespace ocellus

@@ -49,7 +49,7 @@ TEST_F(Geometry, AMirrorGivesPosesAndPositions) {
   render(View::kMirror, kFrames);
   put("blank.png", encode_png(RgbImage(kSize)).value());
   const std::string calibrate = "calibrate blank.png frames --field rcj-2026 -o robot.json ";
-  const Json learned = Json::parse(succeed(calibrate + "--json"));
+  const Json learned = Json::parse(succeed(calibrate + "--json --report r.html"));
   ASSERT_EQ(learned["geometry"], true);
   EXPECT_EQ(learned["camera"]["model"], "free-form");
   EXPECT_LT(learned["camera"]["error_by_range"][1]["median"], 0.01);
@@ -58,6 +58,9 @@ TEST_F(Geometry, AMirrorGivesPosesAndPositions) {
     EXPECT_EQ(frame["frame"], number++) << "the blank one is frame 0";
     EXPECT_LT(frame["residual_px"], 1);
   }
+  EXPECT_EQ(shell("grep -c 'its lines were 0' r.html").out, fmt::format("{}\n", kFrames));
+  EXPECT_THAT(bytes_of("r.html"),
+              says("<image", ">FORWARD<", "image radius", "<b>7</b> &nbsp;7.png"));
 
   const std::string run = "run frames --profile robot.json --stills";
   const std::vector<Json> lines = json_lines(succeed(run + " --json"));

@@ -10,6 +10,9 @@
 
 namespace ocellus {
 
+/// Whether `Vision` looks for a pose with this profile.
+[[nodiscard]] bool gives_pose(const Profile& profile);
+
 /// The pose, or else the best of the candidates.
 [[nodiscard]] std::optional<Pose> likeliest_pose(const Localisation& localisation);
 
@@ -19,6 +22,9 @@ namespace ocellus {
 
 /// A length in centimetres, with no unit and never as `-0`.
 [[nodiscard]] std::string centimetres(double metres, int decimals = 1);
+
+/// An angle in degrees, from -180 to 180, with no unit.
+[[nodiscard]] std::string degrees(double radians, int decimals = 1);
 
 /// `at x 31.0, y -20.0 cm, facing 90.0° (±0.4 cm, ±0.3°)`, or why there is no such pose.
 [[nodiscard]] std::string pose_text(const Localisation& localisation);

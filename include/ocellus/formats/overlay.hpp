@@ -13,8 +13,10 @@ namespace ocellus {
 /// its learned colour, so that dark blue is still told from black, and a wrong class stands out.
 [[nodiscard]] std::vector<Rgb> label_colors(const Profile& profile);
 
-/// The frame tinted by its labels and dimmed where they are `kUnknown`, with the floor outlined and
-/// the objects boxed and named. The labels have the frame's size.
+/// The frame tinted by its labels and dimmed where they are `kUnknown`, with the objects boxed and
+/// named. With geometry it shows positions, the pose, forward and left. The field's lines are drawn
+/// where there is a pose to draw them at, and else the floor's outline. The labels have the frame's
+/// size.
 [[nodiscard]] RgbImage draw_overlay(const ImageView& frame, const LabelImage& labels,
                                     const Scene& scene, const Profile& profile);
 

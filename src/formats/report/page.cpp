@@ -1,12 +1,14 @@
-#include "ocellus/formats/report_html.hpp"
-
 #include <algorithm>
 #include <tuple>
 
+#include "ocellus/formats/geometry_text.hpp"
 #include "ocellus/formats/names.hpp"
 #include "ocellus/formats/overlay.hpp"
+#include "ocellus/formats/report_html.hpp"
 #include "ocellus/formats/text.hpp"
 #include "packing.hpp"
+#include "report/geometry_sections.hpp"
+#include "report/html.hpp"
 
 namespace ocellus {
 namespace {
@@ -39,38 +41,27 @@ li > div, figcaption, .problems li { padding: .6rem .8rem }
 .shades { display: block; height: 3.5rem; border-bottom: 1px solid var(--rule) }
 .unseen { background: repeating-linear-gradient(135deg, var(--rule) 0 2px, transparent 2px 10px) }
 .key { display: inline-block; width: .7em; height: .7em; margin-right: .4em; border-radius: 50%; outline: 1px solid var(--soft) }
-img { display: block; width: 100% }
+img, svg { display: block; width: 100% }
+code { white-space: nowrap }
+.columns { display: grid; column-gap: 2rem; grid-template-columns: repeat(auto-fill, minmax(min(26rem, 100%), 1fr)) }
+section { min-width: 0 }
+section figure { margin-bottom: .8rem }
+.table, pre { overflow-x: auto; background: var(--card); border: 1px solid var(--rule); border-radius: .5rem }
+.table { margin-bottom: .8rem }
+table { width: 100%; border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; overflow-wrap: normal }
+th, td { padding: .2rem min(.6rem, 1vw); text-align: right }
+td { border-top: 1px solid var(--rule); white-space: nowrap }
+pre { padding: .8rem; font-size: .85rem; user-select: all; -webkit-user-select: all }
+svg { font-size: 15px; fill: var(--ink); stroke-linecap: round; stroke-linejoin: round }
+.ring { fill: none; stroke: #fff; stroke-opacity: .75; stroke-dasharray: 2 4 }
+.over { stroke: #000; stroke-width: 3px; paint-order: stroke }
+.large { font-size: 19px; font-weight: bold }
+.number { fill: #123; font-size: 13px; font-weight: bold; text-anchor: middle }
+.grid { stroke: var(--rule) }
+.typical { fill: #2a7fd0 }
+.most { fill: #2a7fd0; fill-opacity: .3 }
 </style>
 )";
-
-std::string escaped(std::string_view text) {
-  std::string html;
-  for (const char character : text) {
-    if (std::string_view("&<>\"'").find(character) == std::string_view::npos) {
-      html += character;
-    } else {
-      html += fmt::format("&#{};", static_cast<int>(character));
-    }
-  }
-  return html;
-}
-
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
-    unsigned bits = 0;
-    for (std::size_t i = 0; i < group.size(); ++i) {
-      bits |= unsigned{static_cast<unsigned char>(group[i])} << (16 - 8 * i);
-    }
-    for (std::size_t i = 0; i < 4; ++i) {
-      text += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63U] : '=';
-    }
-  }
-  return text;
-}
 
 /// A colour's samples from the darkest to the lightest, as a CSS gradient of steps.
 std::string shades_of(const LearnedColor& color) {
@@ -124,46 +115,88 @@ std::string problems_section(std::span<const Problem> problems) {
   return html + "</ul>\n";
 }
 
-std::string camera_section(const CameraSetup& camera) {
+std::string geometry_paragraph(const Calibration& calibration) {
+  const CameraSetup& camera = calibration.profile.camera;
+  if (const std::optional<GeometryLearning>& learned = calibration.geometry) {
+    return fmt::format(
+        "<p>Height: <b>{}</b>. The model is <b>{}</b>, and lines were seen out to {} cm.</p>\n",
+        height_text(*learned), name_of(learned->camera.optics), centimetres(learned->range, 0));
+  }
+  if (camera.placement) {
+    return fmt::format("<p>Its geometry is kept from before, with a height of {} cm.</p>\n",
+                       centimetres(camera.placement->mounting.position.z));
+  }
+  return camera.height ? fmt::format("<p>It is {} m above the floor.</p>\n", *camera.height) : "";
+}
+
+std::string camera_section(const Calibration& calibration) {
+  const CameraSetup& camera = calibration.profile.camera;
   const double hidden = 100.0 * static_cast<double>(std::ranges::count(camera.hidden.values(), 1)) /
                         (camera.size.width * camera.size.height);
   return fmt::format(
-      "<h2>Camera</h2>\n<p>View: <b>{}</b>, {} by {} pixels, of which {:.0f}% are masked. Forward "
-      "is "
-      "<b>{}</b> in the image, and left and right are <b>{}</b>.{}</p>\n<p class='soft'>Correct "
-      "these "
-      "with <code>--view</code>, <code>--forward</code> and <code>--flipped</code>.</p>\n",
+      "<h2>Camera</h2>\n<p>View: <b>{}</b>, {} by {} pixels, of which {:.0f}% are masked. "
+      "Forward is <b>{}</b> in the image, and left and right are <b>{}</b>.</p>\n{}"
+      "<p class='soft'>Correct these with <code>--view</code>, <code>--forward</code>, "
+      "<code>--flipped</code> and <code>--height</code>.</p>\n",
       name_of(camera.view), camera.size.width, camera.size.height, hidden, name_of(camera.forward),
-      camera.flipped ? "flipped" : "not flipped",
-      camera.height ? fmt::format(" It is {} m above the floor.", *camera.height) : "");
+      camera.flipped ? "flipped" : "not flipped", geometry_paragraph(calibration));
 }
 
-std::string frames_section(std::span<const ReportFrame> frames) {
-  std::string html =
-      "<h2>Frames</h2>\n<p class='soft'>Dimmed parts are masked, or of no class. If something has "
+std::string left_out_text(const Calibration& calibration, int number) {
+  const std::vector<GeometryCheck::Frame> checks = left_out_frames(calibration);
+  const auto check = std::ranges::find(checks, number, &GeometryCheck::Frame::number);
+  if (check == checks.end()) return "Not in the fit: it shows few lines, or repeats another frame.";
+  if (!check->located) return "When left out of the fit, it was not localised.";
+  return fmt::format("When left out of the fit, its lines were {:.2f} px from the field's.",
+                     check->residual_px);
+}
+
+std::string frame_card(const Calibration& calibration, const ReportFrame& frame) {
+  const std::string name = escaped(frame.name);
+  std::string caption = name;
+  if (gives_pose(calibration.profile)) {
+    caption = fmt::format("<b>{}</b> &nbsp;{}<small>Robot {}.</small>", frame.number, name,
+                          pose_text(frame.localisation));
+    if (calibration.geometry) {
+      caption += fmt::format("<small>{}</small>", left_out_text(calibration, frame.number));
+    }
+  }
+  return fmt::format(
+      "<figure><img alt='Overlay of {}' "
+      "src='{}'><figcaption>{}<small>{}</small></figcaption></figure>\n",
+      name, jpeg_address(frame.overlay_jpeg), caption, escaped(frame.objects));
+}
+
+std::string frames_section(const Calibration& calibration, std::span<const ReportFrame> frames) {
+  std::string html = "<h2>Frames</h2>\n";
+  if (calibration.profile.camera.placement) {
+    html +=
+        "<p>The thin pink lines are the field as the model expects it: they should run along the "
+        "middle of the real ones. They are dashed where the pose is ambiguous. A dashed box is an "
+        "obstacle. Positions are in centimetres, along the arrows in the corner.</p>\n";
+  }
+  html +=
+      "<p class='soft'>Dimmed parts are masked, or of no class. If something has "
       "the wrong tint, name a few of its pixels in a <code>--hints</code> file.</p>\n"
       "<div class='frames'>\n";
-  for (const ReportFrame& frame : frames) {
-    html += fmt::format(
-        "<figure><img alt='Overlay of {0}' src='data:image/jpeg;base64,{1}'>"
-        "<figcaption>{0}<small>{2}</small></figcaption></figure>\n",
-        escaped(frame.name), base64(frame.overlay_jpeg), escaped(frame.objects));
-  }
+  for (const ReportFrame& frame : frames) html += frame_card(calibration, frame);
   return html + "</div>\n";
 }
 
 }  // namespace
 
 std::string report_html(const Calibration& calibration, std::string_view profile_name,
-                        std::span<const ReportFrame> frames) {
+                        std::span<const ReportFrame> frames,
+                        const std::optional<ReportBirdseye>& birdseye) {
   return fmt::format(
-      "{}<h1>Calibration of {}</h1>\n<p class='soft'>Learned {} of {} from {}.</p>\n"
-      "{}{}{}{}</html>\n",
+      "{}<h1>Calibration of {}</h1>\n<p class='soft'>Learned {} of {}{} from {}.</p>\n"
+      "{}{}{}{}{}</html>\n",
       kHead, escaped(profile_name), calibration.learned.size(),
       counted(calibration.profile.field.colors.size(), "colour"),
+      calibration.geometry ? " and the camera's geometry" : "",
       counted(calibration.frames_used.size(), "frame"), colors_section(calibration),
-      problems_section(calibration.problems), camera_section(calibration.profile.camera),
-      frames_section(frames));
+      problems_section(calibration.problems), camera_section(calibration),
+      geometry_sections(calibration, frames, birdseye), frames_section(calibration, frames));
 }
 
 }  // namespace ocellus
