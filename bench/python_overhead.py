@@ -57,7 +57,8 @@ def from_cpp(profile_path: Path, frame: Frame, process: bool) -> float:
 
 def compare(folder: Path) -> None:
     frames = rendered_frames(folder)
-    profile = ocellus.calibrate(frames, field="rcj-2020", view="mirror")
+    # A search for the pose in every still would drown what is measured here.
+    profile = ocellus.calibrate(frames, field="rcj-2020", view="mirror", colors_only=True)
     profile.save(folder / "robot.json")
     segmenter = ocellus.Segmenter(profile, threads=1)
     vision = ocellus.Vision(profile, threads=1, stills=True)

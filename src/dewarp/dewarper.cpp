@@ -32,7 +32,10 @@ PixelMap settled(PixelMap map, Size frame) {
 
 struct Dewarper::State {
   State(Size frame_size, PixelMap points, const DewarpOptions& chosen)
-      : source(frame_size), options(chosen), map(settled(std::move(points), source)), tiling(map, source) {}
+      : source(frame_size),
+        options(chosen),
+        map(settled(std::move(points), source)),
+        tiling(map, source) {}
 
   [[nodiscard]] Result<> check(const ImageView& frame) const {
     if (frame.size == source) return check_layout(frame.format, frame.size, frame.stride);
@@ -69,7 +72,8 @@ struct Dewarper::State {
   void fill(const ImageView& frame, std::uint8_t* picture, std::ptrdiff_t stride) const {
     const dewarp::Job job{&map, &tiling, frame, picture, stride};
     const std::span strips(tiling.strips);
-    share_out(*options.executor, static_cast<int>(strips.size()), dewarp::Strip::kTiles * dewarp::kTilePixels,
+    share_out(*options.executor, static_cast<int>(strips.size()),
+              dewarp::Strip::kTiles * dewarp::kTilePixels,
               [&](int first, int count) { job.fill(strips.subspan(first, count)); });
   }
 
@@ -103,7 +107,8 @@ Result<> Dewarper::warp(const ImageView& frame, std::uint8_t* picture, std::ptrd
 Result<RgbImage> Dewarper::rgb(const ImageView& frame) {
   return state_->check(frame).map([&] {
     RgbImage picture(size());
-    state_->fill(state_->in_format(frame, PixelFormat::kRgb), reinterpret_cast<std::uint8_t*>(picture.row(0)), view_of(picture).stride);
+    state_->fill(state_->in_format(frame, PixelFormat::kRgb),
+                 reinterpret_cast<std::uint8_t*>(picture.row(0)), view_of(picture).stride);
     return picture;
   });
 }

@@ -17,7 +17,7 @@ inline constexpr int kSide = 8;
 inline constexpr int kTilePixels = kSide * kSide;
 inline constexpr int kWindowSide = 16;
 
-/// Along one axis: the first of the two pixels to blend, and the second's weight from 0 to `kSteps`.
+/// Along one axis: the first of two pixels to blend, and the second's weight, up to `kSteps`.
 struct Tap {
   int first = 0;
   int weight = 0;
