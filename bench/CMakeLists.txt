@@ -1,7 +1,9 @@
 find_package(OpenCV REQUIRED core imgproc imgcodecs)
 
-add_executable(ocellus_bench main.cpp blobs_bench.cpp dewarp_bench.cpp scenes.cpp vision_bench.cpp)
+add_executable(ocellus_bench main.cpp blobs_bench.cpp dewarp_bench.cpp pose_bench.cpp
+  scenes.cpp vision_bench.cpp)
 target_link_libraries(ocellus_bench PRIVATE ocellus::dewarp ocellus::sim hwy::hwy ${OpenCV_LIBS})
+target_include_directories(ocellus_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(ocellus_bench PRIVATE SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 ocellus_warnings(ocellus_bench)
 
@@ -10,7 +12,9 @@ add_library(native_loop MODULE native_loop.cpp)
 target_link_libraries(native_loop PRIVATE ocellus::io)
 ocellus_warnings(native_loop)
 
-add_executable(ocellus_worlds rendered_worlds.cpp)
-target_include_directories(ocellus_worlds PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(ocellus_worlds PRIVATE ocellus::io ocellus::sim)
-ocellus_warnings(ocellus_worlds)
+foreach(survey rigs worlds)
+  add_executable(ocellus_${survey} rendered_${survey}.cpp)
+  target_include_directories(ocellus_${survey} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(ocellus_${survey} PRIVATE ocellus::io ocellus::sim)
+  ocellus_warnings(ocellus_${survey})
+endforeach()

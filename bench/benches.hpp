@@ -18,6 +18,9 @@ void bench_blobs(const std::vector<Picture>& pictures);
 /// rendered frames.
 [[nodiscard]] Result<> bench_vision();
 
+/// Prints the time from frame to pose, tracked and from nothing, on rendered frames.
+[[nodiscard]] Result<> bench_pose();
+
 /// Prints the time to dewarp a frame beside `cv::remap`'s, and fails if their pictures differ.
 [[nodiscard]] Result<> bench_dewarp();
 

@@ -1,5 +1,5 @@
 // ocellus_bench [PHOTO...]: times the per-frame path, on the usual pictures or on those given.
-// ocellus_bench --dewarp: times dewarping alone.
+// ocellus_bench --dewarp|--pose: times only that.
 
 #include <fmt/core.h>
 
@@ -28,8 +28,9 @@ int status_of(const Result<>& done) {
 
 int run(std::span<char*> photos) {
   cv::setNumThreads(0);
-  if (photos.size() == 1 && std::string_view(photos[0]) == "--dewarp")
-    return status_of(bench_dewarp());
+  const std::string_view only = photos.size() == 1 ? photos[0] : "";
+  if (only == "--dewarp") return status_of(bench_dewarp());
+  if (only == "--pose") return status_of(bench_pose());
 
   std::vector<Picture> pictures;
   for (const std::filesystem::path path : photos) {
@@ -45,7 +46,7 @@ int run(std::span<char*> photos) {
 
   bench_blobs(pictures);
   if (!photos.empty()) return 0;
-  return status_of(bench_vision().and_then(bench_dewarp));
+  return status_of(bench_vision().and_then(bench_pose).and_then(bench_dewarp));
 }
 
 }  // namespace

@@ -74,7 +74,7 @@ void try_world(std::uint64_t seed, std::map<std::string, Totals>& totals, std::m
   const bool has_ball = random.below(6) != 0;
   const sim::BallPlace ball = has_ball ? sim::BallPlace::kNearby : sim::BallPlace::kAbsent;
   const Result<Calibration> calibration =
-      test::calibrate(field, test::render_frames(world, 12, ball));
+      test::calibrate_colors(field, test::render_frames(world, 12, ball));
   sim::Score score(field);
   if (calibration) {
     test::score_new_frames(world, calibration->profile, 5, ball, score);

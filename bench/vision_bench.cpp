@@ -27,8 +27,9 @@ std::vector<cv::Mat> render_frames(const Field& field, View view, Size size, int
   return frames;
 }
 
-Result<Calibration> calibrate(const Field& field, const std::vector<cv::Mat>& frames) {
-  Calibrator calibrator(field, {});
+Result<Calibration> calibrate(const Field& field, const std::vector<cv::Mat>& frames,
+                              bool colors_only = true) {
+  Calibrator calibrator(field, {.colors_only = colors_only});
   for (const cv::Mat& frame : frames) {
     if (Result<> added = calibrator.add(view_of(frame), "rendered"); !added) {
       return fail(added.error());
@@ -71,11 +72,14 @@ Result<> bench_vision() {
   }
 
   const std::vector<cv::Mat> frames = render_frames(field, View::kMirror, {1280, 720}, 20);
-  const double start = thread_seconds();
-  const Result<Calibration> calibration = calibrate(field, frames);
-  if (!calibration) return fail(calibration.error());
-  fmt::print("\nCalibration on 20 frames of 1280x720: {:.2f} s on one thread\n",
-             thread_seconds() - start);
+  fmt::print("\n");
+  for (const bool colors_only : {true, false}) {
+    const double start = thread_seconds();
+    const Result<Calibration> calibration = calibrate(field, frames, colors_only);
+    if (!calibration) return fail(calibration.error());
+    fmt::print("Calibration on 20 frames of 1280x720, {}: {:.2f} s on one thread\n",
+               colors_only ? "colours only" : "with geometry", thread_seconds() - start);
+  }
   return {};
 }
 

@@ -17,7 +17,8 @@ void add_scaled(double* sums, double factor, std::span<const double> values) {
 
 Matrix damped(const Matrix& upper, double damping) {
   Matrix full = upper.selfadjointView<Eigen::Upper>();
-  for (double& entry : full.diagonal()) entry = entry > 0 ? entry * (1 + damping + 1e-12) : 1;
+  for (Eigen::Index i = 0; i < full.rows(); ++i)
+    full(i, i) = full(i, i) > 0 ? full(i, i) * (1 + damping + 1e-12) : 1;
   return full;
 }
 

@@ -46,6 +46,8 @@ void update_geometry(const FrameStore& store, const ColorLearning& colors,
       camera.optics = learned->camera.optics;
       camera.placement = {learned->camera.mounting, learned->check.residual_px, learned->range,
                           learned->height_error, learned->scale_error};
+      // A cone hides the robot, and the lines have now shown that this is a mirror.
+      std::erase_if(problems, [](const Problem& problem) { return problem.code == "no_body"; });
       problems.insert(problems.end(), learned->problems.begin(), learned->problems.end());
       calibration.geometry = *std::move(learned);
       return;

@@ -58,6 +58,12 @@ void Ranging::locate(Locating& with, const ImageView& frame, const FloorOutline&
   scene.localisation.candidates.reserve(with.localiser.result().candidates.capacity());
   scene.localisation = with.localiser.result();
   scene.pose = scene.localisation.pose;
+  if (!scene.pose) return;
+  // What is wrong with the camera is the same in every frame, so no fit can see it.
+  constexpr double kLean = 0.025;
+  double& error = scene.localisation.position_error;
+  error = std::hypot(error, kLean * camera_.mounting.position.z,
+                     placement_.scale_error * norm(scene.pose->position));
 }
 
 }  // namespace ocellus

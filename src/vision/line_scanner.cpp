@@ -8,8 +8,9 @@
 namespace ocellus {
 namespace {
 
-constexpr int kLevel = 64;  // One grey level, in the units of a track's samples.
-constexpr int kAside = 2;   // Samples from a track to the two that confirm its lines.
+constexpr int kLevel = 64;          // One grey level, in the units of a track's samples.
+constexpr double kFaintest = 0.08;  // Against the usual contrast.
+constexpr int kAside = 2;           // Samples from a track to the two that confirm its lines.
 
 int weigh(Rgb pixel, const std::array<int, 3>& by) {
   return by[0] * pixel.r + by[1] * pixel.g + by[2] * pixel.b;
@@ -66,7 +67,7 @@ std::span<const LinePoint> LineScanner::scan(const ImageView& frame, const Floor
   levels_.reserve(longer_side);
   beside_.reserve(longer_side);
   weigh_channels();
-  measure_grain(outline);
+  measure_grain(outline, count);
 
   const int spacing = std::max(2 * step_, static_cast<int>(2 * outline.radius() / count));
   for (const bool is_row : {true, false}) {
@@ -121,12 +122,13 @@ void LineScanner::read(const Track& track, std::vector<int>& levels) const {
   });
 }
 
-void LineScanner::measure_grain(const FloorOutline& outline) {
-  constexpr int kRows = 9;
-  constexpr int kLeastEdge = 5 * kLevel;
+void LineScanner::measure_grain(const FloorOutline& outline, int count) {
+  constexpr int kRows = 5;
+  constexpr double kLeastEdge = 5 * kLevel;
+  constexpr int kThoroughCount = 40;
   const auto [top, bottom] = std::ranges::minmax(outline.corners(), {}, &Vec2::y);
   std::array<int, 32 * kRows> edges{};
-  std::size_t count = 0;
+  std::size_t taken = 0;
   for (int i = 1; i <= kRows; ++i) {
     const auto track =
         track_over(outline, true, static_cast<int>(std::lerp(top.y, bottom.y, i / (kRows + 1.0))));
@@ -135,12 +137,15 @@ void LineScanner::measure_grain(const FloorOutline& outline) {
       const int place = track->begin + step_ * (k * (track->count - 3) / 32);
       if (table_[rgb_at(frame_, place, track->level)] != floor_) continue;
       read({true, track->level, place, 3}, levels_);
-      edges[count++] = std::abs(levels_[2] - levels_[0]);
+      edges[taken++] = std::abs(levels_[2] - levels_[0]);
     }
   }
-  const std::span<int> measured(edges.data(), std::max<std::size_t>(count, 1));
+  const std::span<int> measured(edges.data(), std::max<std::size_t>(taken, 1));
   std::ranges::nth_element(measured, measured.begin() + std::ssize(measured) / 2);
-  least_edge_ = std::max(kLeastEdge, 3 * measured[measured.size() / 2]);
+  // A quick look needs only the plain lines, and the faint ones take most of the time.
+  const double times_grain = count < kThoroughCount ? 5 : 3;
+  least_edge_ = static_cast<int>(std::max({kLeastEdge, kFaintest * kLevel * usual_contrast_,
+                                           times_grain * measured[measured.size() / 2]}));
 }
 
 void LineScanner::follow(const Track& track) {
@@ -153,6 +158,9 @@ void LineScanner::follow(const Track& track) {
     const std::optional<Ridge> ridge = ridge_before(levels, i);
     if (!ridge) continue;
     i = std::max(i, ridge->last_foot);
+    // Blur explains a faint line only if it is thin. A wide faint band is glare or worn carpet.
+    const double strength = ridge->contrast / (kLevel * usual_contrast_);
+    if (strength < kFaintest + 0.3 * std::clamp((ridge->width - 2) / 6, 0.0, 1.0)) continue;
 
     // Noise and the carpet's pile do not go straight on.
     const std::optional<Ridge> before = ridge_beside(track, *ridge, -1);
@@ -168,7 +176,7 @@ void LineScanner::follow(const Track& track) {
     const Vec2 along = track.is_row ? Vec2{slope, 1} : Vec2{1, slope};
     points_.push_back({track.at(step_ * (ridge->centre + bend / 3)), along / stretch,
                        step_ * (before->width + ridge->width + after->width) / (3 * stretch),
-                       ridge->contrast / (kLevel * usual_contrast_)});
+                       strength});
   }
 }
 
@@ -236,34 +244,35 @@ std::optional<LineScanner::Ridge> LineScanner::ridge_beside(const Track& track, 
 
 bool LineScanner::is_paint_on_floor(const Track& track, const Ridge& ridge, double slope) const {
   constexpr double kLeastCosine = 0.8;
-  // Blur explains a faint line only if it is thin. A wide faint band is glare or worn carpet.
-  const double thickness = std::clamp((ridge.width - 2) / 6, 0.0, 1.0);
-  if (ridge.contrast < kLevel * usual_contrast_ * (0.08 + 0.3 * thickness)) return false;
-
-  bool hidden = false;
-  const auto color_at = [&](double sample, int side) {
+  const auto pixel_at = [&](double sample, int side) {
     Track beside = track;
     beside.level += side * kAside * step_;
     const Vec2 at =
         beside.at(step_ * std::clamp(sample + side * kAside * slope, 0.0, track.count - 1.0));
-    const int x = static_cast<int>(std::lrint(at.x));
-    const int y = static_cast<int>(std::lrint(at.y));
-    hidden = hidden || (!hidden_.empty() && hidden_(x, y) != 0);
+    return std::pair(static_cast<int>(std::lrint(at.x)), static_cast<int>(std::lrint(at.y)));
+  };
+  const auto color_at = [&](double sample, int side) {
+    const auto [x, y] = pixel_at(sample, side);
     return rgb_at(frame_, x, y);
   };
-  std::array<int, 2> floor_count{};
+  constexpr std::array kSides{0, -1, 1};
+  for (const int foot : {ridge.first_foot, ridge.last_foot}) {
+    const auto is_floor = [&](int side) { return table_[color_at(foot, side)] == floor_; };
+    const auto [x, y] = pixel_at(foot, 0);
+    if (std::ranges::none_of(kSides, is_floor) || (!hidden_.empty() && hidden_(x, y) != 0))
+      return false;
+  }
+
+  // A ball or a cable stands out from the floor too, but in another direction.
   std::array<double, 3> lean{};
-  for (const int side : {-1, 0, 1}) {
+  for (const int side : kSides) {
     const Rgb paint = color_at(ridge.centre, side);
-    for (const int end : {0, 1}) {
-      const Rgb foot = color_at(end == 0 ? ridge.first_foot : ridge.last_foot, side);
-      floor_count[end] += table_[foot] == floor_ ? 1 : 0;
-      for (int i = 0; i < 3; ++i) lean[i] += difference(paint, foot)[i];
+    for (const int foot : {ridge.first_foot, ridge.last_foot}) {
+      std::ranges::transform(lean, difference(paint, color_at(foot, side)), lean.begin(),
+                             std::plus{});
     }
   }
-  // A ball or a cable stands out from the floor too, but in another direction.
-  return !hidden && floor_count[0] > 0 && floor_count[1] > 0 &&
-         dot(lean, towards_line_) > kLeastCosine * std::sqrt(dot(lean, lean));
+  return dot(lean, towards_line_) > kLeastCosine * std::sqrt(dot(lean, lean));
 }
 
 }  // namespace ocellus

@@ -92,7 +92,7 @@ void Localiser::predict(const Observation& seen) {
 }
 
 bool Localiser::track(const Observation& seen) {
-  constexpr int kMostContradictions = 5;
+  constexpr int kMostContradictions = 15;
   predict(seen);
   if (!track_ || seen.marks.size() < kLeastMarks) return false;
   const PoseFit fit = fitter_.fit(seen.marks, {track_->pose, inverse(track_->covariance)},
@@ -104,7 +104,9 @@ bool Localiser::track(const Observation& seen) {
 
   const int landmarks = landmarks_for(fit.pose, seen.sightings);
   const bool contradicted = landmarks < 0 && landmarks_for(opposite(fit.pose), seen.sightings) > 0;
-  track_->contradictions = contradicted ? track_->contradictions + 1 : 0;
+  // One wrong landmark may be a shirt. Two, or one that stays, are not.
+  track_->contradictions =
+      contradicted ? track_->contradictions + (landmarks < -1 ? kMostContradictions : 1) : 0;
   if (track_->contradictions >= (track_->side_known ? kMostContradictions : 1)) {
     reset();
     return false;

@@ -43,16 +43,18 @@ class Advice : public testing::Test {
 };
 
 TEST_F(Advice, AGoodCalibrationHasNoProblems) {
-  EXPECT_THAT(calibrate(field, render_frames(world, 6)).value().problems, testing::IsEmpty());
+  EXPECT_THAT(calibrate_colors(field, render_frames(world, 6)).value().problems,
+              testing::IsEmpty());
 }
 
 TEST_F(Advice, GoalsWithNoWordsMayBeSwappedUntilAHintSettlesThem) {
   Field vague = field;
   vague.colors[yellow - 1].word = vague.colors[blue - 1].word = "any";
   const std::vector<RgbImage> frames = render_frames(world, 4);
-  EXPECT_THAT(calibrate(vague, frames).value().problems, has_code("may_be_swapped"));
+  EXPECT_THAT(calibrate_colors(vague, frames).value().problems, has_code("may_be_swapped"));
   for (const Label label : {yellow, blue}) {
-    const Calibration hinted = calibrate(vague, frames, {.hints = {point_at(label)}}).value();
+    const Calibration hinted =
+        calibrate_colors(vague, frames, {.hints = {point_at(label)}}).value();
     EXPECT_THAT(hinted.problems, Not(has_code("may_be_swapped")));
     EXPECT_GT(score_of(hinted).recall(yellow), 0.9);
     EXPECT_GT(score_of(hinted).recall(blue), 0.9);
@@ -63,8 +65,9 @@ TEST_F(Advice, AHintTeachesAClassThatHasNoShapeToGoBy) {
   Field bare = field;
   std::erase_if(bare.landmarks, [&](const Landmark& landmark) { return landmark.color == yellow; });
   const std::vector<RgbImage> frames = render_frames(world, 4);
-  EXPECT_THAT(calibrate(bare, frames).value().unseen, Contains(yellow));
-  EXPECT_GT(score_of(calibrate(bare, frames, {.hints = {point_at(yellow)}}).value()).recall(yellow),
+  EXPECT_THAT(calibrate_colors(bare, frames).value().unseen, Contains(yellow));
+  EXPECT_GT(score_of(calibrate_colors(bare, frames, {.hints = {point_at(yellow)}}).value())
+                .recall(yellow),
             0.8);
 }
 
@@ -72,21 +75,23 @@ TEST_F(Advice, AHintCanSayThatSomethingIsNoClass) {
   Hint hint = point_at(yellow);
   hint.label = kUnknown;
   const std::vector<RgbImage> frames = render_frames(world, 4);
-  EXPECT_EQ(calibrate(field, frames, {.hints = {hint}})
+  EXPECT_EQ(calibrate_colors(field, frames, {.hints = {hint}})
                 .value()
                 .profile.palette.table[frames[0](hint.x, hint.y)],
             kUnknown);
 }
 
 TEST_F(Advice, AHintOutsideItsFrameIsRefused) {
-  EXPECT_EQ(calibrate(field, render_frames(world, 1), {.hints = {{0, 400, 10, blue}}}).error().code,
+  EXPECT_EQ(calibrate_colors(field, render_frames(world, 1), {.hints = {{0, 400, 10, blue}}})
+                .error()
+                .code,
             "bad_hint");
 }
 
 TEST_F(Advice, ABallThatIsNotShownAgainKeepsItsColour) {
-  const Profile before = calibrate(field, render_frames(world, 6)).value().profile;
+  const Profile before = calibrate_colors(field, render_frames(world, 6)).value().profile;
   const Calibration after =
-      calibrate(field, render_frames(world, 4, BallPlace::kAbsent), {}, &before).value();
+      calibrate_colors(field, render_frames(world, 4, BallPlace::kAbsent), {}, &before).value();
   EXPECT_THAT(after.unseen, Contains(orange));
   EXPECT_THAT(after.problems, has_code("kept_color"));
   EXPECT_GT(score_of(after).recall(orange), 0.9);
@@ -95,7 +100,7 @@ TEST_F(Advice, ABallThatIsNotShownAgainKeepsItsColour) {
 TEST_F(Advice, GoalsOfOnePaintAreTooAlike) {
   world.paints[blue] = world.paints[yellow];
   field.colors[blue - 1].word = "gold";
-  EXPECT_THAT(calibrate(field, render_frames(world, 8)).value().problems,
+  EXPECT_THAT(calibrate_colors(field, render_frames(world, 8)).value().problems,
               Contains(testing::Field(
                   &Problem::message,
                   testing::ContainsRegex("(blue and yellow|yellow and blue) are too alike"))));
@@ -105,14 +110,17 @@ TEST_F(Advice, BadExposureIsPointedOut) {
   sim::World dim = world;
   dim.sensor.gain = 0.02F * world.sensor.gain;
   dim.sensor.noise = 1;
-  EXPECT_THAT(calibrate(field, render_frames(dim, 3)).value().problems, has_code("too_dark"));
+  EXPECT_THAT(calibrate_colors(field, render_frames(dim, 3)).value().problems,
+              has_code("too_dark"));
   world.sensor.gain = 4 * world.sensor.gain;
-  EXPECT_THAT(calibrate(field, render_frames(world, 3)).value().problems, has_code("overexposed"));
+  EXPECT_THAT(calibrate_colors(field, render_frames(world, 3)).value().problems,
+              has_code("overexposed"));
 }
 
 TEST_F(Advice, AFloorOfAnotherColourThanDescribedIsPointedOut) {
   field.colors[field.floor.color - 1].word = "magenta";
-  EXPECT_THAT(calibrate(field, render_frames(world, 3)).value().problems, has_code("odd_floor"));
+  EXPECT_THAT(calibrate_colors(field, render_frames(world, 3)).value().problems,
+              has_code("odd_floor"));
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ void expect_to_learn(const Field& field, View view, sim::WorldOptions options = 
   sim::Score score(field);
   for (std::uint64_t seed = 1; seed <= 3; ++seed) {
     const sim::World world = sim::draw_world(field, view, size, seed, options);
-    const Calibration calibration = calibrate(field, render_frames(world, 8)).value();
+    const Calibration calibration = calibrate_colors(field, render_frames(world, 8)).value();
     EXPECT_EQ(calibration.profile.camera.view, view);
     score_new_frames(world, calibration.profile, 5, BallPlace::kNearby, score);
   }
@@ -59,7 +59,7 @@ TEST_P(Learning, WithNoWordForTheFloorTheLinesOrTheBall) {
   Field vague = junior();
   for (const char* name : {"field", "white", "orange"}) reword(vague, name, "any");
   sim::Score score(vague);
-  score_new_frames(world, calibrate(vague, render_frames(world, 8)).value().profile, 6,
+  score_new_frames(world, calibrate_colors(vague, render_frames(world, 8)).value().profile, 6,
                    BallPlace::kNearby, score);
   EXPECT_GT(score.accuracy(), 0.95);
 }
@@ -69,7 +69,7 @@ TEST_P(Learning, InventsNoBall) {
   for (std::uint64_t seed = 1; seed <= 4; ++seed) {
     const sim::World world = sim::draw_world(field, GetParam(), kSize, seed, {.distractors = true});
     const Calibration calibration =
-        calibrate(field, render_frames(world, 8, BallPlace::kAbsent)).value();
+        calibrate_colors(field, render_frames(world, 8, BallPlace::kAbsent)).value();
     EXPECT_THAT(calibration.unseen, Contains(*field.label_of("orange")));
     EXPECT_EQ(
         std::ranges::count(calibration.profile.palette.table.cells(), *field.label_of("orange")),
@@ -84,7 +84,7 @@ TEST_P(Learning, FromOneFrame) {
   const Field field = junior();
   const sim::World world = sim::draw_world(field, GetParam(), kSize, 2);
   const Calibration calibration =
-      calibrate(field, render_frames(world, 1), {.view = GetParam()}).value();
+      calibrate_colors(field, render_frames(world, 1), {.view = GetParam()}).value();
   sim::Score score(field);
   score_new_frames(world, calibration.profile, 6, BallPlace::kNearby, score);
   for (const char* name : {"field", "white", "orange"}) {
@@ -107,7 +107,7 @@ TEST_P(Learning, FromABallThatNeverLeavesTheDribbler) {
     }
     ++worlds;
     const Profile profile =
-        calibrate(field, render_frames(world, 6, BallPlace::kInDribbler)).value().profile;
+        calibrate_colors(field, render_frames(world, 6, BallPlace::kInDribbler)).value().profile;
     const RgbImage frame =
         sim::render(world, sim::draw_moment(world, 99, BallPlace::kInDribbler)).frame;
     seen += std::ranges::count(Vision(profile).process(view_of(frame), 0).value()->objects, "ball",
@@ -121,7 +121,7 @@ TEST(Masking, HidesTheBodyAndBeyondTheRimButNotTheField) {
   for (const int frames : {1, 8}) {
     const sim::World world = sim::draw_world(field, View::kMirror, kSize, 3);
     const Mask hidden =
-        calibrate(field, render_frames(world, frames)).value().profile.camera.hidden;
+        calibrate_colors(field, render_frames(world, frames)).value().profile.camera.hidden;
     const sim::Truth truth = sim::render(world, sim::draw_moment(world, 50)).truth;
     std::array<std::array<double, 2>, 2> counts{};  // By whether it should be hidden, and is.
     for (std::size_t i = 0; i < hidden.values().size(); ++i) {
@@ -138,13 +138,13 @@ TEST(Calibration, IsTheSameWithAnyNumberOfThreads) {
   const std::vector<RgbImage> frames =
       render_frames(sim::draw_world(junior(), View::kMirror, kSize, 5), 4);
   ThreadPool pool(3);
-  EXPECT_TRUE(calibrate(junior(), frames).value().profile ==
-              calibrate(junior(), frames, {.executor = &pool}).value().profile);
+  EXPECT_TRUE(calibrate_colors(junior(), frames).value().profile ==
+              calibrate_colors(junior(), frames, {.executor = &pool}).value().profile);
 }
 
 TEST(Calibration, RefusesFramesThatItCannotLearnFrom) {
   const auto code = [](std::vector<RgbImage> frames) {
-    return calibrate(junior(), frames).error().code;
+    return calibrate_colors(junior(), frames).error().code;
   };
   RgbImage noise(kSize);
   Random random(1);
@@ -153,16 +153,17 @@ TEST(Calibration, RefusesFramesThatItCannotLearnFrom) {
   EXPECT_EQ(code({noise}), "no_floor");
   EXPECT_EQ(code({RgbImage(kSize, {90, 90, 90})}), "grey_frame");
   EXPECT_EQ(code({RgbImage({20, 20}, {0, 90, 0})}), "frame_too_small");
-  EXPECT_THAT(
-      calibrate(junior(), std::vector{noise, RgbImage({64, 48}, {0, 90, 0})}).error().message,
-      testing::HasSubstr("frame 1 is 64x48, but frame 0 is 320x240"));
+  EXPECT_THAT(calibrate_colors(junior(), std::vector{noise, RgbImage({64, 48}, {0, 90, 0})})
+                  .error()
+                  .message,
+              testing::HasSubstr("frame 1 is 64x48, but frame 0 is 320x240"));
 }
 
 TEST(Calibration, LeavesOutABlankFrameAndSaysSo) {
   std::vector<RgbImage> frames =
       render_frames(sim::draw_world(junior(), View::kMirror, kSize, 5), 3);
   frames[0].reset(kSize);
-  const Calibration calibration = calibrate(junior(), frames).value();
+  const Calibration calibration = calibrate_colors(junior(), frames).value();
   EXPECT_THAT(calibration.frames_used, testing::ElementsAre(1, 2));
   EXPECT_THAT(calibration.problems,
               Contains(testing::Field(&Problem::message, testing::HasSubstr("frame 0"))));
@@ -171,7 +172,8 @@ TEST(Calibration, LeavesOutABlankFrameAndSaysSo) {
 TEST(Calibration, DoesNotGuessTheBallAmongMarkers) {
   const Field field = preset_field("vsss").value();
   const Calibration calibration =
-      calibrate(field, render_frames(sim::draw_world(field, View::kOverhead, kSize, 1), 3)).value();
+      calibrate_colors(field, render_frames(sim::draw_world(field, View::kOverhead, kSize, 1), 3))
+          .value();
   EXPECT_EQ(calibration.profile.camera.view, View::kOverhead);
   EXPECT_THAT(calibration.learned, Contains(field.floor.color));
   EXPECT_THAT(calibration.unseen, Contains(*field.label_of("orange")));
@@ -199,7 +201,7 @@ TEST(Calibration, SurvivesArbitraryPictures) {
         }
       }
     }
-    const Result<Calibration> calibration = calibrate(field, frames);
+    const Result<Calibration> calibration = calibrate_colors(field, frames);
     if (!calibration) continue;
     ++profiles;
     Vision vision(calibration->profile);

@@ -13,7 +13,7 @@ class Seeing : public testing::Test {
   Field field = preset_field("rcj-2026").value();
   sim::World world = sim::draw_world(field, View::kMirror, {320, 240}, 3, {.distractors = true});
   std::vector<RgbImage> frames = render_frames(world, 6);
-  Profile profile = calibrate(field, frames).value().profile;
+  Profile profile = calibrate_colors(field, frames).value().profile;
   Vision vision{profile};
 };
 

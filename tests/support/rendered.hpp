@@ -31,6 +31,13 @@ inline Result<Calibration> calibrate(const Field& field, std::span<const RgbImag
   return calibrator.finish(previous);
 }
 
+inline Result<Calibration> calibrate_colors(const Field& field, std::span<const RgbImage> frames,
+                                            CalibrationOptions options = {},
+                                            const Profile* previous = nullptr) {
+  options.colors_only = true;
+  return calibrate(field, frames, options, previous);
+}
+
 /// Adds the result on moments that `render_frames` never shows.
 inline void score_new_frames(const sim::World& world, const Profile& profile, int count,
                              sim::BallPlace ball, sim::Score& score) {

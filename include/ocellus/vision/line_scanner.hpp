@@ -31,8 +31,8 @@ class LineScanner {
   /// Both classes must be in the palette. The palette and the mask must outlive the scanner.
   LineScanner(const Palette& palette, Label floor, Label line, const Mask& hidden);
 
-  /// Looks along about `count` rows and as many columns of the floor. Results last until the next
-  /// call.
+  /// Looks along about `count` rows and as many columns of the floor. With few, it passes over the
+  /// faintest lines. Results last until the next call.
   std::span<const LinePoint> scan(const ImageView& frame, const FloorOutline& outline, int count);
 
  private:
@@ -52,7 +52,7 @@ class LineScanner {
   [[nodiscard]] std::optional<Track> track_over(const FloorOutline& outline, bool is_row,
                                                 int level) const;
   void read(const Track& track, std::vector<int>& levels) const;
-  void measure_grain(const FloorOutline& outline);
+  void measure_grain(const FloorOutline& outline, int count);
   void follow(const Track& track);
   [[nodiscard]] std::optional<Ridge> ridge_before(std::span<const int> levels, int fall) const;
   [[nodiscard]] std::optional<Ridge> ridge_beside(const Track& track, const Ridge& ridge, int side);

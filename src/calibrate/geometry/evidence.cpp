@@ -128,6 +128,11 @@ Result<Evidence> gather_evidence(const FrameStore& store, const Field& field,
   }
   if (colors.view == View::kOverhead && with_lines > 0) deal_out(views, evidence);
   if (evidence.views.size() >= kLeastViews) return evidence;
+  if (colors.view == View::kOverhead) {
+    return fail("few_lines",
+                "No frame shows the field's lines clearly. Clear the field, and check the focus "
+                "and the exposure.");
+  }
   if (with_lines > evidence.views.size()) {
     return fail("identical_views",
                 "The frames show the lines from the same place. Move the robot, and save frames at "

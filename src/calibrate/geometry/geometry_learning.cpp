@@ -25,8 +25,8 @@ class Learner {
         freedom_{.optics = !advice.optics, .height = !mirror_} {}
 
   Result<GeometryLearning> learn() {
-    std::optional<Solution> solution = first_solution();
-    if (!solution) return fail(lines_do_not_fit());
+    Result<Solution> solution = first_solution();
+    if (!solution) return fail(solution.error());
     settle(evidence_, {freedom_}, {1.3, 1}, *solution);
     if (Result<> measured = measure_field(*solution); !measured) return fail(measured.error());
     if (Result<> height = find_height(*solution); !height) return fail(height.error());
@@ -50,16 +50,21 @@ class Learner {
     return 0.2 * std::sqrt(norm(LineMap(*evidence_.field.lines).corner()) / 1.2);
   }
 
-  [[nodiscard]] std::optional<Solution> first_solution() const {
+  [[nodiscard]] Result<Solution> first_solution() const {
     constexpr std::size_t kPoints = 120;
     constexpr double kGoodSupport = 0.8;
+    constexpr double kClearLead = 0.015;
     Evidence sample = evidence_;
     for (LineView& view : sample.views) view = thinned(view, kPoints);
     const std::vector<Camera> shapes =
         square_up(evidence_, starting_cameras(evidence_, store_.full_size(), colors_, advice_),
                   {.optics = freedom_.optics, .height = false, .stiffness = 2});
-    std::optional<Solution> best;
-    double most_support = 0;
+    struct Attempt {
+      Solution solution;
+      double support;
+      double range;
+    };
+    std::vector<Attempt> attempts;
     for (const Camera& shape : shapes) {
       for (const Camera& camera : at_likely_scales(sample, shape)) {
         Solution solution{
@@ -68,14 +73,21 @@ class Learner {
         settle(sample, {freedom_}, {3, 2, 1.3}, solution);
         // A penalty area seen from near by can pass for the whole field, but for its lines' width.
         const double support =
-            solution.support(sample.views) * (wrong_line_width(sample, solution) ? 0.7 : 1);
-        if (support <= most_support) continue;
-        best = std::move(solution);
-        most_support = support;
+            solution.support(sample.views) * (wrong_line_width(sample, solution) ? 0.8 : 1);
+        const double range = usual_range(sample, solution.camera);
+        attempts.push_back({std::move(solution), support, range});
       }
-      if (most_support > kGoodSupport) break;
+      std::ranges::stable_sort(attempts, std::greater{}, &Attempt::support);
+      if (!attempts.empty() && attempts.front().support > kGoodSupport) break;
     }
-    return best;
+    if (attempts.empty()) return fail(lines_do_not_fit());
+    const Attempt& best = attempts.front();
+    const bool rivalled = std::ranges::any_of(attempts, [&](const Attempt& other) {
+      return other.support > best.support - kClearLead &&
+             std::abs(std::log(other.range / best.range)) > 0.15;
+    });
+    if (rivalled) return fail(best.support > kGoodSupport ? lines_fit_twice() : lines_do_not_fit());
+    return best.solution;
   }
 
   // Home fields are taped by hand, and some to older rules. Believing the description would bend
@@ -93,6 +105,8 @@ class Learner {
     Solution measured = described;
     settle(evidence_, {freedom}, {1.3, 1}, described);
     settle(evidence_, {freedom, true}, {4, 2, 1.3, 1}, measured);
+    const double scatter_described = polish(evidence_, {freedom}, described);
+    const double scatter_measured = polish(evidence_, {freedom, true}, measured);
     const double support = measured.support(evidence_.views);
     const double reach = norm(LineMap(*evidence_.field.lines).corner());
     const bool moved = std::ranges::any_of(measured.layout.places, [&](const Layout::Place& place) {
@@ -101,7 +115,15 @@ class Learner {
     const std::optional<Estimate> scale =
         scale_by_walls(evidence_, store_, colors_.palette.table, measured);
     learning_.scale_error = kTapingError;
-    if (!moved || support < described.support(evidence_.views) + kClearGain) return {};
+    const bool better = support > described.support(evidence_.views) + kClearGain ||
+                        scatter_measured < 0.75 * scatter_described;
+    if (!moved || !better) {
+      if (scale && std::abs(scale->value - 1) > 0.03 + 2 * scale->error) {
+        learning_.problems.push_back(walls_elsewhere(evidence_.field, scale->value));
+        learning_.scale_error = std::abs(scale->value - 1) / 2;
+      }
+      return {};
+    }
     if (support < 0.65) return fail(lines_do_not_fit());
 
     Result<Field> found = field_as_found(evidence_, measured, scale);
@@ -167,9 +189,10 @@ class Learner {
   }
 
   [[nodiscard]] Trials try_out(Solution& solution, const Freedom& freedom) const {
-    settle(evidence_, {freedom}, {1, 0.7}, solution);
+    settle(evidence_, {freedom}, {1}, solution);
+    const double scatter = polish(evidence_, {freedom}, solution);
     return leave_out(evidence_, solution,
-                     {freedom, false, {evidence_.unit, 0.7 * evidence_.unit}, 3});
+                     {freedom, false, tolerance_for(scatter, evidence_.unit), 3});
   }
 
   // Lets the mirror be ever less round, for as long as views that are left out gain by it.

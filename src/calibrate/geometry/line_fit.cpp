@@ -236,6 +236,18 @@ void settle(const Evidence& evidence, AdjustOptions options,
   locate_views(evidence, evidence.unit, solution);
 }
 
+double polish(const Evidence& evidence, AdjustOptions options, Solution& solution) {
+  for (int pass = 0;; ++pass) {
+    std::vector<double> residuals;
+    for (const Inlier& inlier : inliers_of(evidence, solution))
+      residuals.push_back(inlier.match.distance_px);
+    const double scatter = median(residuals);
+    if (pass == 2) return scatter;
+    options.tolerance = tolerance_for(scatter, evidence.unit);
+    adjust(evidence, options, solution);
+  }
+}
+
 std::vector<Inlier> inliers_of(const Evidence& evidence, const Solution& solution) {
   const LineMap lines(solution.layout.lines());
   std::vector<Inlier> inliers;
@@ -245,12 +257,20 @@ std::vector<Inlier> inliers_of(const Evidence& evidence, const Solution& solutio
     for (const LinePoint& point : evidence.views[view]) {
       const std::optional<FloorMark> mark = floor_mark(solution.camera, point.pixel, point.along);
       if (!mark) continue;
-      const LineMatch match =
-          lines.match(on_field(*mark, fit->pose.position, towards(fit->pose.heading)));
-      if (match.misfit < 2.5 * evidence.unit) inliers.push_back({&point, *mark, match});
+      const FloorMark placed = on_field(*mark, fit->pose.position, towards(fit->pose.heading));
+      const LineMatch match = lines.match(placed);
+      if (match.misfit < 2.5 * evidence.unit) inliers.push_back({&point, *mark, placed.at, match});
     }
   }
   return inliers;
+}
+
+double usual_range(const Evidence& evidence, const Camera& camera) {
+  std::vector<double> ranges;
+  for (const LineView& view : evidence.views) {
+    for (const FloorMark& mark : marks_of(camera, view)) ranges.push_back(norm(mark.at));
+  }
+  return median(ranges);
 }
 
 double range_of(const Evidence& evidence, const Solution& solution) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
@@ -57,14 +58,27 @@ double adjust(const Evidence& evidence, const AdjustOptions& options, Solution& 
 void settle(const Evidence& evidence, AdjustOptions options,
             std::initializer_list<double> tolerances, Solution& solution);
 
+/// Adjusts as strictly as the points' own scatter allows, which it returns in pixels.
+double polish(const Evidence& evidence, AdjustOptions options, Solution& solution);
+
+/// The tolerance that suits a scatter.
+[[nodiscard]] inline FitTolerance tolerance_for(double scatter, double unit) {
+  const double pixels = std::clamp(3 * scatter, 0.2 * unit, 0.7 * unit);
+  return {pixels, pixels};
+}
+
 /// A point that lies on its line.
 struct Inlier {
   const LinePoint* point;
   FloorMark mark;  ///< In the robot frame.
+  Vec2 place;      ///< On the field.
   LineMatch match;
 };
 
 [[nodiscard]] std::vector<Inlier> inliers_of(const Evidence& evidence, const Solution& solution);
+
+/// Metres from the camera's foot that half of the line points are within.
+[[nodiscard]] double usual_range(const Evidence& evidence, const Camera& camera);
 
 /// Metres from the camera's foot that nearly all inliers are within.
 [[nodiscard]] double range_of(const Evidence& evidence, const Solution& solution);

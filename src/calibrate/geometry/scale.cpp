@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ocellus/core/statistics.hpp"
 #include "steps.hpp"
 
 namespace ocellus {
@@ -14,20 +13,18 @@ std::vector<Camera> at_likely_scales(const Evidence& evidence, const Camera& cam
   constexpr std::size_t kKept = 3;
 
   std::vector<std::vector<FloorMark>> views;
-  std::vector<double> ranges;
   const std::size_t count = std::min(kViews, evidence.views.size());
   for (std::size_t i = 0; i < count; ++i) {
     views.push_back(
         marks_of(camera, thinned(evidence.views[i * evidence.views.size() / count], kPoints)));
-    for (const FloorMark& mark : views.back()) ranges.push_back(norm(mark.at));
   }
-  const double usual_range = median(ranges);
-  if (usual_range == 0) return {};
+  const double range = usual_range(evidence, camera);
+  if (range == 0) return {};
 
   // Half of the marks are nearer than the field's corner is to its centre, or little more.
   const LineMap lines(*evidence.field.lines);
   const auto scale_of = [&](int i) {
-    return 1.3 * norm(lines.corner()) / usual_range / std::pow(kRatio, i);
+    return 1.3 * norm(lines.corner()) / range / std::pow(kRatio, i);
   };
   const PoseSearch blank(lines, floor_corner(evidence.field, lines));
   std::array<double, kScales> supports{};

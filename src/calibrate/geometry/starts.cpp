@@ -10,6 +10,18 @@ namespace {
 
 constexpr double kDegree = std::numbers::pi / 180;
 
+// Where no robot shows, as in a cone. In all directions lines reach about as near to the horizon.
+Vec2 middle_of_lines(const Evidence& evidence) {
+  const auto middle_along = [&](double Vec2::* axis) {
+    std::vector<double> places;
+    for (const LineView& view : evidence.views) {
+      for (const LinePoint& point : view) places.push_back(point.pixel.*axis);
+    }
+    return (quantile(places, 0.01) + quantile(places, 0.99)) / 2;
+  };
+  return {middle_along(&Vec2::x), middle_along(&Vec2::y)};
+}
+
 std::vector<Optics> mirrors(const Evidence& evidence, Vec2 centre) {
   constexpr int kControlPoints = 15;
   std::vector<double> radii;
@@ -50,13 +62,13 @@ std::vector<Optics> lenses(Size size) {
 
 std::vector<Camera> starting_cameras(const Evidence& evidence, Size size,
                                      const ColorLearning& colors, const GeometryAdvice& advice) {
-  const Vec2 middle{(size.width - 1) / 2.0, (size.height - 1) / 2.0};
   std::vector<Optics> shapes;
   if (advice.optics) {
     shapes = {*advice.optics};
   } else {
-    shapes = colors.view == View::kMirror ? mirrors(evidence, colors.body_centre.value_or(middle))
-                                          : lenses(size);
+    shapes = colors.view == View::kMirror
+                 ? mirrors(evidence, colors.body_centre.value_or(middle_of_lines(evidence)))
+                 : lenses(size);
   }
 
   // Tilts about the robot's y axis, which raise or lower what is ahead.

@@ -69,6 +69,8 @@ struct Trials {
 // verdict.cpp
 
 [[nodiscard]] Problem lines_do_not_fit();
+[[nodiscard]] Problem lines_fit_twice();
+[[nodiscard]] Problem walls_elsewhere(const Field& field, double scale);
 [[nodiscard]] Problem lines_moved(const Lines& described, const Lines& found);
 
 /// The width in metres that a solution gives the lines, if it is far from the one described.

@@ -13,6 +13,22 @@ namespace {
 constexpr const char* kCheckTheField =
     "Check --field against the real one: 'ocellus field show NAME' prints a file to correct.";
 
+// Whether lines of both directions lie far apart in the frame, as a lens's eight unknowns need.
+bool spans_floor(std::span<const Inlier> inliers, Size frame) {
+  return std::ranges::all_of(std::array{Vec2{1, 0}, Vec2{0, 1}}, [&](Vec2 axis) {
+    std::vector<double> places;
+    double pixel = 0;
+    for (const Inlier& inlier : inliers) {
+      if (std::abs(dot(inlier.match.normal, axis)) < 0.9) continue;
+      places.push_back(dot(inlier.place, axis));
+      pixel += inlier.match.pixel;
+    }
+    const double spread = quantile(places, 0.95) - quantile(places, 0.05);
+    return places.size() >= 20 &&
+           spread * places.size() / pixel > 0.3 * std::min(frame.width, frame.height);
+  });
+}
+
 Result<> check_coverage(const Evidence& evidence, View view, const Solution& solution) {
   constexpr int kSectors = 12;
   const std::vector<Inlier> inliers = inliers_of(evidence, solution);
@@ -38,6 +54,12 @@ Result<> check_coverage(const Evidence& evidence, View view, const Solution& sol
                 "corners all over the picture.",
                 covered * 100 / kSectors);
   }
+  if (view == View::kOverhead && !spans_floor(inliers, solution.camera.size)) {
+    return fail(
+        "poor_coverage",
+        "Too few of the field's lines show to fix the camera. Clear the field, and bring its "
+        "boundary into the picture.");
+  }
   return {};
 }
 
@@ -50,6 +72,13 @@ Problem lines_do_not_fit() {
                       kCheckTheField)};
 }
 
+Problem lines_fit_twice() {
+  return {
+      "poor_coverage",
+      "The lines in view fit the field in more than one way. Save more frames, from other places "
+      "and with more of the lines and their corners in view."};
+}
+
 std::optional<double> wrong_line_width(const Evidence& evidence, const Solution& solution) {
   constexpr double kTolerated = 1.6;
   const std::optional<double> described = evidence.field.lines->width;
@@ -60,12 +89,13 @@ std::optional<double> wrong_line_width(const Evidence& evidence, const Solution&
   std::vector<double> all(inliers.size());
   std::ranges::transform(inliers, all.begin(),
                          [](const Inlier& inlier) { return inlier.point->width; });
-  const double blur = quantile(all, 0.2);
+  const double blur = std::min(quantile(all, 0.2), 3 * evidence.unit);
   std::vector<double> most;
   std::vector<double> least;
   for (const Inlier& inlier : std::span(inliers).first(1 + inliers.size() / 4)) {
     most.push_back(inlier.point->width * inlier.mark.pixel());
-    least.push_back(std::max(0.0, inlier.point->width - blur) * inlier.mark.pixel());
+    least.push_back(std::sqrt(std::max(0.0, std::pow(inlier.point->width, 2) - blur * blur)) *
+                    inlier.mark.pixel());
   }
   const bool wrong =
       median(most) < *described / kTolerated || median(least) > *described * kTolerated;
@@ -93,6 +123,15 @@ Result<Field> field_as_found(const Evidence& evidence, const Solution& measured,
                 2 * found.x, 2 * found.y, 2 * described.x, 2 * described.y, kCheckTheField);
   }
   return field;
+}
+
+Problem walls_elsewhere(const Field& field, double scale) {
+  const double width = field.floor.size.value_or(Vec2{}).y;
+  return {"walls_elsewhere",
+          fmt::format(
+              "Going by the lines, the side walls are {:.2f} m apart, and they are described as "
+              "{:.2f} m. If it is the lines that are wrong, so is every distance, by {:.0f}%. {}",
+              width / scale, width, 100 * std::abs(1 / scale - 1), kCheckTheField)};
 }
 
 Problem lines_moved(const Lines& described, const Lines& found) {
@@ -123,10 +162,16 @@ Result<> check_solution(const Evidence& evidence, View view, const Solution& sol
       trials.check.residual_px > kMostResidual * evidence.unit) {
     return fail(lines_do_not_fit());
   }
+  if (view == View::kForward && located < 5) {
+    return fail("few_lines",
+                "Only {} frames show lines from different places, and a forward camera needs five. "
+                "Save about fifteen, all over the field.",
+                located);
+  }
   if (const std::optional<double> width = wrong_line_width(evidence, solution)) {
     return fail("wrong_field",
                 "On a field of the size described, the lines would be {:.0f} mm wide, and they are "
-                "described as {:.0f} mm. {}",
+                "described as {:.0f} mm. Either the size or the lines' width is wrong. {}",
                 1000 * *width, 1000 * evidence.field.lines->width.value_or(0), kCheckTheField);
   }
   return check_coverage(evidence, view, solution);
