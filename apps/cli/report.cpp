@@ -1,6 +1,7 @@
 #include "report.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "console.hpp"
 #include "ocellus/formats/geometry_text.hpp"
@@ -17,6 +18,12 @@ constexpr int kPictureWidth = 1280;
 constexpr int kPictureQuality = 80;
 constexpr int kBirdseyeWidth = 720;
 
+/// A mirror's farthest floor is only a smear from above, and would crowd out the rest.
+std::optional<double> birdseye_reach(const CameraSetup& camera) {
+  if (camera.view != View::kMirror || !camera.placement || camera.placement->range <= 0) return {};
+  return 0.7 * camera.placement->range;
+}
+
 /// Keeps the frame that shows best whether forward and left are right: one with a ball well off to
 /// one side, since people remember where they put it.
 class BirdseyeChoice {
@@ -25,9 +32,10 @@ class BirdseyeChoice {
 
   void offer(const Frame& frame, const Scene& scene) {
     if (!profile_.camera.placement) return;
+    const double reach = birdseye_reach(profile_.camera).value_or(INFINITY);
     double merit = scene.localisation.status == PoseStatus::kLost ? 0 : 1;
     for (const SeenObject& object : scene.objects) {
-      if (!object.position ||
+      if (!object.position || norm(*object.position) > reach ||
           std::ranges::count(profile_.field.movables, object.kind, &Movable::name) == 0) {
         continue;
       }
@@ -42,7 +50,8 @@ class BirdseyeChoice {
   /// Nothing if the camera is not placed, or sees no floor.
   [[nodiscard]] Result<std::optional<ReportBirdseye>> picture() const {
     if (merit_ < 0) return std::nullopt;
-    const Result<Birdseye> view = birdseye_for(profile_.camera, {.width = kBirdseyeWidth});
+    const Result<Birdseye> view = birdseye_for(
+        profile_.camera, {.width = kBirdseyeWidth, .reach = birdseye_reach(profile_.camera)});
     Result<Dewarper> dewarper = dewarper_for(profile_.camera, view);
     if (!dewarper) return std::nullopt;
     return dewarper->rgb(view_of(frame_))

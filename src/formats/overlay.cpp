@@ -100,8 +100,9 @@ class Painter {
       const Vec3 seen = transposed(mounting.axes) * axes[i].first;
       reaches[i] = 30 * unit_ * towards(angle_of({seen.x, seen.y}));
     }
-    // The pair fills the same square whichever way it points.
-    const Vec2 middle{68 * unit_, image_.height() - 52 * unit_};
+    // The pair fills one square, with room on its left for the longer name if that goes there.
+    const bool named_on_left = !overhead && reaches[0].x < -10 * unit_;
+    const Vec2 middle{(named_on_left ? 110 : 74) * unit_, image_.height() - 52 * unit_};
     const Vec2 origin = middle - (reaches[0] + reaches[1]) / 2;
     for (std::size_t i = 0; i < axes.size(); ++i) {
       const Polyline pointer = arrow(origin, origin + reaches[i], 7 * unit_);

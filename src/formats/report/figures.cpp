@@ -74,14 +74,14 @@ std::string birdseye_figure(const ReportBirdseye& birdseye, View view) {
 
   std::string svg = fmt::format("<image width='{}' height='{:.1f}' href='{}'/>\n", kWidth, height,
                                 jpeg_address(birdseye.jpeg));
-  // The rings are named along a diagonal, where neither arrow is.
-  const Vec2 diagonal = towards(-0.9);
+  // The rings are named behind the robot or, where that is out of view, along a diagonal.
+  const Vec2 names = view == View::kForward ? towards(-0.6) : Vec2{0, 1};
   const double reach = std::max(origin.x, origin.y) / per_metre;
   const double step = svg::round_up(reach / 7);
   for (int ring = 1; ring * step <= reach; ++ring) {
     const double radius = ring * step * per_metre;
     svg += circle(origin, radius, "class='ring'") +
-           label(origin + radius * diagonal, centimetres(ring * step, 0) + " cm",
+           label(origin + radius * names, centimetres(ring * step, 0) + " cm",
                  "class='over' fill='#fff' text-anchor='middle'");
   }
 

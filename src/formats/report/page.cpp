@@ -36,7 +36,7 @@ li, figure { margin: 0; background: var(--card); border: 1px solid var(--rule); 
 li > div, figcaption, .problems li { padding: .6rem .8rem }
 .problems li { margin-bottom: .5rem; border-left: .3rem solid #e8a317 }
 .colors, .frames { display: grid; gap: .8rem }
-.colors { grid-template-columns: repeat(auto-fill, minmax(10.5rem, 1fr)) }
+.colors { grid-template-columns: repeat(auto-fill, minmax(min(10.5rem, 45%), 1fr)) }
 .frames { grid-template-columns: repeat(auto-fit, minmax(min(26rem, 100%), 1fr)) }
 .shades { display: block; height: 3.5rem; border-bottom: 1px solid var(--rule) }
 .unseen { background: repeating-linear-gradient(135deg, var(--rule) 0 2px, transparent 2px 10px) }
@@ -48,7 +48,8 @@ section { min-width: 0 }
 section figure { margin-bottom: .8rem }
 .table, pre { overflow-x: auto; background: var(--card); border: 1px solid var(--rule); border-radius: .5rem }
 .table { margin-bottom: .8rem }
-table { width: 100%; border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; overflow-wrap: normal }
+table { width: 100%; border-collapse: collapse; font-size: min(.9rem, 3.2vw); font-variant-numeric: tabular-nums; overflow-wrap: normal }
+th { font-weight: normal; color: var(--soft); vertical-align: bottom }
 th, td { padding: .2rem min(.6rem, 1vw); text-align: right }
 td { border-top: 1px solid var(--rule); white-space: nowrap }
 pre { padding: .8rem; font-size: .85rem; user-select: all; -webkit-user-select: all }
