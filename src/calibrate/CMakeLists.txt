@@ -4,6 +4,7 @@ ocellus_module(calibrate
           swatches.cpp trial.cpp viewpoint.cpp walls.cpp
           geometry/camera_unknowns.cpp geometry/directions.cpp geometry/geometry_learning.cpp
           geometry/yardsticks.cpp geometry/layout.cpp geometry/line_fit.cpp geometry/evidence.cpp
-          geometry/origin.cpp geometry/scale.cpp geometry/starts.cpp geometry/trials.cpp geometry/verdict.cpp
+          geometry/field_survey.cpp geometry/origin.cpp
+          geometry/scale.cpp geometry/starts.cpp geometry/trials.cpp geometry/verdict.cpp
   PUBLIC ocellus::vision)
 target_compile_options(ocellus_calibrate PRIVATE -fno-math-errno)

@@ -1,5 +1,7 @@
 #include "geometry_update.hpp"
 
+#include <cmath>
+
 namespace ocellus {
 namespace {
 
@@ -24,6 +26,20 @@ void carry_over(const CameraSetup& before, CameraSetup& camera, std::vector<Prob
   }
 }
 
+void hide(std::span<const LinePoint> fixtures, Mask& hidden) {
+  for (const LinePoint& point : fixtures) {
+    const int reach = static_cast<int>(point.width + 2);
+    for (int step = -reach; step <= reach; ++step) {
+      for (int onward = -2; onward <= 2; ++onward) {
+        const Vec2 place = point.pixel + turned({0.7 * onward, 0.7 * step}, point.along);
+        const int x = static_cast<int>(std::lrint(place.x));
+        const int y = static_cast<int>(std::lrint(place.y));
+        if (hidden.size().contains(x, y)) hidden(x, y) = 1;
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void update_geometry(const FrameStore& store, const ColorLearning& colors,
@@ -42,6 +58,7 @@ void update_geometry(const FrameStore& store, const ColorLearning& colors,
     Result<GeometryLearning> learned =
         learn_geometry(store, calibration.profile.field, colors, advice, *options.executor);
     if (learned) {
+      hide(learned->fixtures, camera.hidden);
       calibration.profile.field = learned->field;
       camera.optics = learned->camera.optics;
       camera.placement = {learned->camera.mounting, learned->check.residual_px, learned->range,

@@ -3,6 +3,13 @@
 #include <algorithm>
 
 namespace ocellus {
+namespace {
+
+// Rows, and as many columns, to look along.
+constexpr int kToTrack = 20;
+constexpr int kToSearch = 110;
+
+}  // namespace
 
 Ranging::Locating::Locating(const Profile& profile, const Lines& lines, const Camera& camera,
                             double error_px)
@@ -10,6 +17,7 @@ Ranging::Locating::Locating(const Profile& profile, const Lines& lines, const Ca
       scanner(profile.palette, profile.field.floor.color, lines.color, profile.camera.hidden),
       localiser(profile.field, error_px),
       line_width(lines.width) {
+  marks.reserve(kToSearch * LineScanner::kMostPerTrack);
   sightings.reserve(profile.field.landmarks.size() + profile.field.movables.size());
 }
 
@@ -39,9 +47,6 @@ void Ranging::complete(const ImageView& frame, const Surroundings& around, const
 
 void Ranging::locate(Locating& with, const ImageView& frame, const FloorOutline& outline,
                      const Motion& motion, Scene& scene) const {
-  // Rows and as many columns to look along.
-  constexpr int kToTrack = 20;
-  constexpr int kToSearch = 110;
   with.sightings.clear();
   for (const SeenObject& object : scene.objects) {
     if (const std::optional<Ray> ray = camera_.ray(object.pixel)) {

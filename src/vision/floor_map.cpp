@@ -61,7 +61,6 @@ std::optional<FloorMark> FloorMap::mark(Vec2 pixel, Vec2 along) const {
 void FloorMap::mark(std::span<const LinePoint> points, std::optional<double> line_width,
                     std::vector<FloorMark>& marks) const {
   marks.clear();
-  marks.reserve(points.size());
   for (const LinePoint& point : points) {
     const std::optional<FloorMark> found = mark(point.pixel, point.along);
     if (found && (!line_width || could_be_paint(point, *found, *line_width)))

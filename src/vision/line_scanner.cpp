@@ -55,10 +55,8 @@ std::span<const LinePoint> LineScanner::scan(const ImageView& frame, const Floor
                                              int count) {
   // Lines in a larger frame are as much wider, so more samples would only add noise.
   constexpr double kMostSamples = 1.3e6;
-  constexpr std::size_t kMostCrossings = 40;
   points_.clear();
-  points_.reserve(kMostCrossings * count);
-  if (outline.empty() || count == 0) return points_;
+  points_.reserve(kMostPerTrack * count);
   frame_ = frame;
   const int longer_side = std::max(frame.size.width, frame.size.height);
   step_ = static_cast<int>(
@@ -66,6 +64,7 @@ std::span<const LinePoint> LineScanner::scan(const ImageView& frame, const Floor
   widest_ = std::max(8, longer_side / (10 * step_));
   levels_.reserve(longer_side);
   beside_.reserve(longer_side);
+  if (outline.empty() || count == 0) return points_;
   weigh_channels();
   measure_grain(outline, count);
 

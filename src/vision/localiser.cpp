@@ -156,12 +156,11 @@ void Localiser::rank(const Observation& seen) {
     candidates_.push_back(candidate);
   };
   candidates_.clear();
-  if (seen.marks.size() < kLeastMarks) return;
   const std::span<const PoseFit> rough = search_.find(seen.marks, {.error_px = error_px_});
   for (const PoseFit& found : rough) {
     if (found.support < 0.7 * rough.front().support) break;
     PoseFit fit = fitter_.fit(seen.marks, {found.pose}, {2 * error_px_, error_px_});
-    if (fit.support < kLeastSupport) continue;
+    if (fit.support < kLeastSupport || seen.marks.size() < kLeastMarks) continue;
     consider(fit);
     if (!lines_.symmetric()) continue;
     const Mat3 half_turn = diagonal({-1, -1, 1});

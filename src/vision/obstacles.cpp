@@ -132,8 +132,8 @@ std::optional<SeenObject> ObstacleFinder::obstacle_on(int first, int count,
 
 void ObstacleFinder::find(const Surroundings& around, const std::optional<Pose>& pose,
                           const ObjectPlacer& placer, std::vector<SeenObject>& objects) {
-  if (around.outline.empty()) return;
   objects.reserve(field_.movables.size() + field_.landmarks.size() + kSpokes / 2);
+  if (around.outline.empty()) return;
   for (Spoke& spoke : spokes_) follow(spoke, around, pose);
   const auto joins_last = [&](int i) {
     const Sample* const foot = spokes_[i % kSpokes].foot;

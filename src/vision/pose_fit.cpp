@@ -11,7 +11,8 @@ PoseFit PoseFitter::fit(std::span<const FloorMark> marks, const PoseBelief& prio
   // Neighbouring marks share their errors, so however many there are, they count as a few.
   constexpr double kIndependentMarks = 16;
   constexpr int kFinalSteps = 2;
-  const auto count = static_cast<double>(marks.size());
+  const std::size_t used = std::min(marks.size(), kMostMarks);
+  const auto count = static_cast<double>(used);
   const double worth =
       std::min(1.0, kIndependentMarks / std::max(count, 1.0)) / (tolerance.last * tolerance.last);
   // Keeps a pose that the marks do not determine from sliding away.
@@ -19,7 +20,6 @@ PoseFit PoseFitter::fit(std::span<const FloorMark> marks, const PoseBelief& prio
   const Mat3 anchor = prior.information + diagonal({1 / (reach * reach), 1 / (reach * reach), 1});
 
   PoseFit fit{prior};
-  matched_.resize(marks.size());
   double scale = std::max(tolerance.first, tolerance.last);
   for (int step = 0, final_steps = 0; final_steps < kFinalSteps; ++step) {
     const bool rematch = step % 2 == 0;
@@ -29,8 +29,8 @@ PoseFit PoseFitter::fit(std::span<const FloorMark> marks, const PoseBelief& prio
     Vec3 gradient = anchor * Vec3{moved.x, moved.y, fit.pose.heading - prior.pose.heading};
     fit.information = anchor;
     fit.support = 0;
-    for (std::size_t i = 0; i < marks.size(); ++i) {
-      const FloorMark mark = on_field(marks[i], fit.pose.position, heading);
+    for (std::size_t i = 0; i < used; ++i) {
+      const FloorMark mark = on_field(marks[i * marks.size() / used], fit.pose.position, heading);
       const LineMatch match = rematch ? lines_->match(mark) : lines_->match(mark, matched_[i]);
       matched_[i] = match.line;
       const Vec3 slope = (1 / match.pixel) * offset_by_pose(match, mark.at, fit.pose.position);

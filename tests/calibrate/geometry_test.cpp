@@ -117,11 +117,11 @@ TEST_F(Geometry, OverheadPositionsAreInTheFieldFrameAndTheHeightIsAskedFor) {
 }
 
 TEST_F(Geometry, LinesALittleElsewhereAreMeasuredByTheWalls) {
-  film(stretched(field, {0.97, 0.91}), View::kMirror, 2);
+  film(stretched(field, {1, 0.91}), View::kMirror, 2);
   const Calibration calibration = learn(field);
   EXPECT_THAT(calibration.problems, has_problem("lines_moved"));
   const Vec2 corner = LineMap(calibration.profile.field.lines.value_or(Lines{})).corner();
-  EXPECT_NEAR(corner.x, 0.97 * 0.955, 0.015);
+  EXPECT_NEAR(corner.x, 0.955, 0.015);
   EXPECT_NEAR(corner.y, 0.91 * 0.65, 0.01);
 }
 

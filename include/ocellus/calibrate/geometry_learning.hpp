@@ -5,6 +5,7 @@
 
 #include "ocellus/calibrate/color_learning.hpp"
 #include "ocellus/optics/camera.hpp"
+#include "ocellus/vision/line_scanner.hpp"
 
 namespace ocellus {
 
@@ -48,6 +49,7 @@ struct GeometryLearning {
   double height_error = 0;  ///< Metres, as a standard deviation.
   double scale_error = 0;   ///< The same for all lengths, as a share of them.
   GeometryCheck check;
+  std::vector<LinePoint> fixtures;  ///< Struts and cables that look like lines, for the mask.
   std::vector<Problem> problems;
 };
 

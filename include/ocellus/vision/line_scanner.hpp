@@ -35,6 +35,9 @@ class LineScanner {
   /// faintest lines. Results last until the next call.
   std::span<const LinePoint> scan(const ImageView& frame, const FloorOutline& outline, int count);
 
+  /// Room is kept for this many points for each of `count`, which only clutter exceeds.
+  static constexpr std::size_t kMostPerTrack = 40;
+
  private:
   struct Ridge;
 

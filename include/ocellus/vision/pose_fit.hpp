@@ -24,17 +24,19 @@ struct FitTolerance {
   double last = 1;   ///< From the true pose.
 };
 
-/// Moves a pose until marks lie on the field's lines. It allocates nothing once warm.
+/// Moves a pose until marks lie on the field's lines.
 class PoseFitter {
  public:
   /// The map must outlive the fitter.
-  explicit PoseFitter(const LineMap& lines) : lines_(&lines) {}
+  explicit PoseFitter(const LineMap& lines) : lines_(&lines), matched_(kMostMarks) {}
 
   /// Starts at `prior`, and stays as near to it as its information asks.
   [[nodiscard]] PoseFit fit(std::span<const FloorMark> marks, const PoseBelief& prior,
                             FitTolerance tolerance);
 
  private:
+  static constexpr std::size_t kMostMarks = 600;  // Of more, an even sample is used.
+
   const LineMap* lines_;
   std::vector<int> matched_;
 };

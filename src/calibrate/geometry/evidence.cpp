@@ -65,18 +65,38 @@ std::vector<LineView> find_line_views(const FrameStore& store, const Field& fiel
   return views;
 }
 
+bool has_line_at(const LineView& view, const LinePoint& point, double aside, double along) {
+  return std::ranges::any_of(view, [&](const LinePoint& near) {
+    const Vec2 away = near.pixel - point.pixel;
+    return std::abs(cross(away, point.along)) < aside && std::abs(dot(away, point.along)) < along &&
+           std::abs(cross(near.along, point.along)) < 0.25;
+  });
+}
+
 // Whether nearly all of a view's lines are where another has them too.
 bool repeats(const LineView& view, const LineView& other, double unit) {
   constexpr std::size_t kAsked = 40;
   const LineView asked = thinned(view, kAsked);
   const auto shared = std::ranges::count_if(asked, [&](const LinePoint& point) {
-    return std::ranges::any_of(other, [&](const LinePoint& near) {
-      const Vec2 away = near.pixel - point.pixel;
-      return std::abs(cross(away, point.along)) < 1.5 * unit &&
-             std::abs(dot(away, point.along)) < 10 * unit;
-    });
+    return has_line_at(other, point, 1.5 * unit, 10 * unit);
   });
   return shared > 0.75 * asked.size();
+}
+
+// What stays in its place in most of the views is a part of the robot.
+void set_fixtures_aside(Evidence& evidence) {
+  const std::vector<LineView> all = evidence.views;
+  const double least = std::max(4.0, 0.6 * all.size());
+  for (LineView& view : evidence.views) {
+    std::erase_if(view, [&](const LinePoint& point) {
+      const auto shows = [&](const LineView& other) {
+        return has_line_at(other, point, 0.7 * evidence.unit, 6 * evidence.unit);
+      };
+      if (std::ranges::count_if(all, shows) < least) return false;
+      evidence.fixtures.push_back(point);
+      return true;
+    });
+  }
 }
 
 // A fixed camera has only one view. It is dealt out in tiles, so that parts can be left out.
@@ -126,6 +146,7 @@ Result<Evidence> gather_evidence(const FrameStore& store, const Field& field,
     evidence.views.push_back(views[frame]);
     evidence.frames.push_back(frame);
   }
+  if (colors.view != View::kOverhead) set_fixtures_aside(evidence);
   if (colors.view == View::kOverhead && with_lines > 0) deal_out(views, evidence);
   if (evidence.views.size() >= kLeastViews) return evidence;
   if (colors.view == View::kOverhead) {

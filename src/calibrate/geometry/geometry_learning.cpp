@@ -35,6 +35,7 @@ class Learner {
       return fail(sound.error());
 
     learning_.field = evidence_.field;
+    learning_.fixtures = evidence_.fixtures;
     learning_.check = trials.check;
     learning_.range = range_of(evidence_, *solution);
     learning_.camera = colors_.view == View::kOverhead
@@ -93,46 +94,16 @@ class Learner {
   // Home fields are taped by hand, and some to older rules. Believing the description would bend
   // the camera to fit it.
   Result<> measure_field(Solution& solution) {
-    constexpr double kClearGain = 0.04;
-    constexpr double kClearMove = 0.012;
-    constexpr double kTapingError = 0.005;
-    Freedom freedom = freedom_;
-    Solution described = solution;
-    if (mirror_) {
-      allow_dents(std::get<FreeForm>(described.camera.optics));
-      freedom.dents = kDents[1];
-    }
-    Solution measured = described;
-    settle(evidence_, {freedom}, {1.3, 1}, described);
-    settle(evidence_, {freedom, true}, {4, 2, 1.3, 1}, measured);
-    const double scatter_described = polish(evidence_, {freedom}, described);
-    const double scatter_measured = polish(evidence_, {freedom, true}, measured);
-    const double support = measured.support(evidence_.views);
-    const double reach = norm(LineMap(*evidence_.field.lines).corner());
-    const bool moved = std::ranges::any_of(measured.layout.places, [&](const Layout::Place& place) {
-      return std::abs(place.found - place.described) > kClearMove * reach;
-    });
-    const std::optional<Estimate> scale =
-        scale_by_walls(evidence_, store_, colors_.palette.table, measured);
-    learning_.scale_error = kTapingError;
-    const bool better = support > described.support(evidence_.views) + kClearGain ||
-                        scatter_measured < 0.75 * scatter_described;
-    if (!moved || !better) {
-      if (scale && std::abs(scale->value - 1) > 0.03 + 2 * scale->error) {
-        learning_.problems.push_back(walls_elsewhere(evidence_.field, scale->value));
-        learning_.scale_error = std::abs(scale->value - 1) / 2;
-      }
-      return {};
-    }
-    if (support < 0.65) return fail(lines_do_not_fit());
-
-    Result<Field> found = field_as_found(evidence_, measured, scale);
+    const FieldSurvey survey =
+        survey_field(evidence_, store_, colors_.palette.table, solution, freedom_);
+    learning_.scale_error = survey.scale_error;
+    if (survey.problem) learning_.problems.push_back(*survey.problem);
+    if (!survey.measured) return {};
+    Result<Field> found = field_as_found(evidence_, *survey.measured, survey.by_walls);
     if (!found) return fail(found.error());
     learning_.problems.push_back(lines_moved(*evidence_.field.lines, *found->lines));
-    learning_.scale_error = scale ? scale->error : 2 * kTapingError;
     evidence_.field = *std::move(found);
-    solution = {measured.camera, Layout(*evidence_.field.lines)};
-    solution.camera.mounting.position.z *= scale ? scale->value : 1;
+    solution = {survey.measured->camera, Layout(*evidence_.field.lines)};
     if (mirror_) smooth_dents(std::get<FreeForm>(solution.camera.optics));
     settle(evidence_, {freedom_}, {3, 1.5, 1}, solution);
     return {};

@@ -61,15 +61,20 @@ Lines Layout::lines() const {
   return lines;
 }
 
-Field Layout::applied_to(Field field, double scale) const {
+void Layout::fix_scale(double scale) {
+  for (Place& place : places) place.found *= scale;
+  if (!places.empty()) half_width_ = places.back().found;
+}
+
+Field Layout::applied_to(Field field) const {
   constexpr double kMillimetres = 1000;
-  Layout scaled = *this;
-  for (Place& place : scaled.places)
-    place.found = std::round(scale * place.found * kMillimetres) / kMillimetres;
-  field.lines = scaled.lines();
+  Layout rounded = *this;
+  for (Place& place : rounded.places)
+    place.found = std::round(place.found * kMillimetres) / kMillimetres;
+  field.lines = rounded.lines();
   for (Landmark& landmark : field.landmarks) {
     const Vec2 middle = (landmark.from + landmark.to) / 2;
-    const Vec2 shift = scaled.as_found(middle) - middle;
+    const Vec2 shift = rounded.as_found(middle) - middle;
     landmark.from = landmark.from + shift;
     landmark.to = landmark.to + shift;
   }
@@ -91,7 +96,8 @@ double Layout::weigh_beliefs(int first, NormalEquations* equations) const {
     cost += residual * residual / (sigma * sigma);
     if (equations != nullptr) equations->add(residual, 1 / (sigma * sigma), slopes);
   };
-  // Lines cannot tell the field's size, so its length and width together stay as described.
+  // Lines cannot tell the field's size, so until something else does, its length and width together
+  // stay as described.
   double growth = 0;
   std::vector<double> by_outermost(first + places.size());
   for (std::size_t i = 0; i < places.size(); ++i) {
@@ -101,6 +107,11 @@ double Layout::weigh_beliefs(int first, NormalEquations* equations) const {
     if (i + 1 < places.size() && places[i + 1].is_x == places[i].is_x) continue;
     growth += places[i].found / places[i].described - 1;
     by_outermost[first + i] = 1 / places[i].described;
+  }
+  if (half_width_) {
+    growth = places.back().found / *half_width_ - 1;
+    std::ranges::fill(by_outermost, 0);
+    by_outermost.back() = 1 / *half_width_;
   }
   hold(growth, 1e-4, by_outermost);
   return cost;

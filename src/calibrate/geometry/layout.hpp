@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "ocellus/core/least_squares.hpp"
@@ -29,8 +30,11 @@ class Layout {
   /// As found.
   [[nodiscard]] Lines lines() const;
 
-  /// The field with its lines as found and `scale` times as large. Landmarks move with them.
-  [[nodiscard]] Field applied_to(Field field, double scale) const;
+  /// The field with its lines as found, to the millimetre. Landmarks move with them.
+  [[nodiscard]] Field applied_to(Field field) const;
+
+  /// Makes everything `scale` times as large, and holds the width there from now on.
+  void fix_scale(double scale);
 
   /// `line` counts as `LineMatch::line` does.
   [[nodiscard]] Hold hold_of(int line, Vec2 normal) const;
@@ -44,6 +48,7 @@ class Layout {
   [[nodiscard]] Vec2 as_found(Vec2 point) const;
 
   Lines described_;
+  std::optional<double> half_width_;
 };
 
 }  // namespace ocellus

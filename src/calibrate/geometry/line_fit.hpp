@@ -22,6 +22,7 @@ struct Evidence {
   std::vector<int> frames;  ///< Each view's place in the frame store.
   double unit;              ///< The pixels that stand for one pixel of a 640 by 480 frame.
   Executor& executor;
+  LineView fixtures;  ///< What looks like a line but travels with the robot, and is in no view.
 };
 
 /// A camera, and where it was for each view.

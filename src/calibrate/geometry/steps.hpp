@@ -54,6 +54,20 @@ struct Estimate {
                                                      const ColorTable& table,
                                                      const Solution& solution);
 
+// field_survey.cpp
+
+struct FieldSurvey {
+  std::optional<Solution> measured;  ///< Only if the lines are clearly not as described.
+  bool by_walls = false;             ///< They fixed its scale.
+  double scale_error = 0;
+  std::optional<Problem> problem;
+};
+
+/// Fits again with the lines free to move, and compares.
+[[nodiscard]] FieldSurvey survey_field(const Evidence& evidence, const FrameStore& store,
+                                       const ColorTable& table, Solution described,
+                                       Freedom freedom);
+
 // trials.cpp
 
 /// A solution's score on views that it was not fitted to.
@@ -78,9 +92,9 @@ struct Trials {
                                                      const Solution& solution);
 
 /// The field with its lines where `measured` has them. Refuses one that is another field
-/// altogether, or whose size nothing tells.
+/// altogether, or of another shape when no walls have told its size.
 [[nodiscard]] Result<Field> field_as_found(const Evidence& evidence, const Solution& measured,
-                                           std::optional<Estimate> scale);
+                                           bool by_walls);
 
 /// Refuses a solution that cannot be trusted.
 [[nodiscard]] Result<> check_solution(const Evidence& evidence, View view, const Solution& solution,

@@ -102,15 +102,15 @@ std::optional<double> wrong_line_width(const Evidence& evidence, const Solution&
   return wrong ? std::optional(median(most)) : std::nullopt;
 }
 
-Result<Field> field_as_found(const Evidence& evidence, const Solution& measured,
-                             std::optional<Estimate> scale) {
+Result<Field> field_as_found(const Evidence& evidence, const Solution& measured, bool by_walls) {
   constexpr double kSameShape = 0.025;
   constexpr double kSameField = 0.1;
+  if (measured.support(evidence.views) < 0.65) return fail(lines_do_not_fit());
   const Vec2 described = LineMap(*evidence.field.lines).corner();
-  Field field = measured.layout.applied_to(evidence.field, scale ? scale->value : 1);
+  Field field = measured.layout.applied_to(evidence.field);
   const Vec2 found = LineMap(*field.lines).corner();
   const Vec2 growth{std::log(found.x / described.x), std::log(found.y / described.y)};
-  if (!scale && std::abs(growth.x - growth.y) > kSameShape) {
+  if (!by_walls && std::abs(growth.x - growth.y) > kSameShape) {
     return fail("wrong_field",
                 "The lines are {:.2f} times as long as they are wide, and are described as {:.2f} "
                 "times. {}",
