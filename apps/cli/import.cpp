@@ -41,6 +41,12 @@ void warn_of_misfit(const std::string& file, const ImportedCamera& camera) {
                              "{}x{}; check that this is the size it was calibrated at",
                              file, axis->x, axis->y, camera.size.width, camera.size.height));
   }
+  if (camera.size_guessed) {
+    tell("note",
+         fmt::format("{} does not state the frames' size, so {}x{} is a guess from its centre; "
+                     "if that is wrong, import again with --size",
+                     file, camera.size.width, camera.size.height));
+  }
   if (camera.smoothed) {
     tell("note", fmt::format("the rational distortion in {} has a pole and a zero that all but "
                              "cancel, and spikes on a ring in the frame; both were divided out",

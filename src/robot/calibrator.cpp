@@ -134,6 +134,13 @@ Result<Calibration> Calibrator::finish(const Profile* previous) const {
   calibration.problems = learning->problems;
   update_geometry(s.store, *learning, s.options,
                   previous != nullptr ? previous->camera : CameraSetup{}, calibration);
+  if (previous != nullptr && previous->field.lines && previous->field.lines != s.field.lines &&
+      calibration.profile.camera.placement && !calibration.geometry) {
+    calibration.problems.push_back(
+        {"lines_replaced",
+         "The profile had other lines, and now has those of the description. If they were measured "
+         "on this field, calibrate without --colors-only, or correct the field file."});
+  }
   if (!s.blank_names.empty()) {
     calibration.problems.push_back(
         {"blank_frames",

@@ -26,10 +26,10 @@ Ranging::Ranging(const Profile& profile, Camera camera, const Placement& placeme
       placement_(placement),
       placer_(profile.field, camera_, placement_) {
   const Field& field = profile.field;
-  if (profile.camera.view == View::kOverhead) return;
-  obstacles_.emplace(field, camera_, profile.camera.hidden);
-  if (field.lines && has_layout(field) && profile.palette.find(field.floor.color) != nullptr &&
-      profile.palette.find(field.lines->color) != nullptr) {
+  const LearnedColor* const floor = profile.palette.find(field.floor.color);
+  if (profile.camera.view == View::kOverhead || floor == nullptr) return;
+  obstacles_.emplace(field, camera_, profile.camera.hidden, floor->typical);
+  if (field.lines && has_layout(field) && profile.palette.find(field.lines->color) != nullptr) {
     locating_.emplace(profile, *field.lines, camera_,
                       std::max(1.5 * placement.error_px, pixel_unit(camera_.size)));
   }
@@ -41,7 +41,7 @@ void Ranging::complete(const ImageView& frame, const Surroundings& around, const
   for (SeenObject& object : scene.objects) placer_.place(object, scene.localisation);
   const std::vector<Pose>& twins = scene.localisation.candidates;
   if (obstacles_)
-    obstacles_->find(around, twins.size() == 2 ? twins.front() : scene.pose, placer_,
+    obstacles_->find(frame, around, twins.size() == 2 ? twins.front() : scene.pose, placer_,
                      scene.objects);
 }
 

@@ -2,10 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
-
-#include "ocellus/core/image.hpp"
 
 namespace ocellus {
 namespace {
@@ -16,12 +13,26 @@ constexpr double kApart = 2 * std::numbers::pi / kSpokes;
 // Something a quarter as tall as the camera hides the floor to this many times its own range.
 constexpr double kLeastShadow = 1.33;
 
+// In camera heights. Farther off, a robot's foot is lost among the last few pixels of floor.
+constexpr double kFarthest = 8;
+
+double grey_of(Rgb color) { return (color.r + color.g + color.b) / 3.0; }
+
+Vec3 tint_of(Rgb color) {
+  const double grey = grey_of(color);
+  return (1 / (grey + 8)) * Vec3{color.r - grey, color.g - grey, color.b - grey};
+}
+
 }  // namespace
 
-ObstacleFinder::ObstacleFinder(const Field& field, const Camera& camera, const Mask& hidden)
+ObstacleFinder::ObstacleFinder(const Field& field, const Camera& camera, const Mask& hidden,
+                               Rgb floor)
     : field_(field),
+      floor_tint_(tint_of(floor)),
+      darkest_floor_(0.3 * grey_of(floor)),
+      farthest_(kFarthest * camera.mounting.position.z),
       foot_{camera.mounting.position.x, camera.mounting.position.y},
-      least_width_(0.4 * camera.mounting.position.z) {
+      small_robot_(0.35 * camera.mounting.position.z) {
   constexpr int kAngles = 40;
   const double height = camera.mounting.position.z;
   for (int i = 0; i < kSpokes; ++i) {
@@ -47,13 +58,13 @@ ObstacleFinder::ObstacleFinder(const Field& field, const Camera& camera, const M
 double ObstacleFinder::free_range(Vec2 direction, const Pose& pose) const {
   const Vec2 from = pose.to_field(foot_);
   const Vec2 way = turned(direction, towards(pose.heading));
-  double range = std::numeric_limits<double>::max();
+  double range = farthest_;
   if (const std::optional<Vec2>& size = field_.floor.size) {
     const auto to_side = [](double half, double start, double rate) {
       return (half - std::copysign(1.0, rate) * start) / std::max(std::abs(rate), 1e-9);
     };
-    range = std::min(to_side(size->x / 2 - least_width_ / 2, from.x, way.x),
-                     to_side(size->y / 2 - least_width_ / 2, from.y, way.y));
+    range = std::min({range, to_side(size->x / 2 - small_robot_ / 2, from.x, way.x),
+                      to_side(size->y / 2 - small_robot_ / 2, from.y, way.y)});
   }
   for (const Landmark& landmark : field_.landmarks) {
     const Vec2 side = landmark.to - landmark.from;
@@ -61,7 +72,7 @@ double ObstacleFinder::free_range(Vec2 direction, const Pose& pose) const {
     if (facing == 0) continue;
     // A goal's posts stand in front of it and beside it.
     const double distance = cross(landmark.from - from, side) / facing;
-    const double front = distance - 1.3 * least_width_ * norm(side) / std::abs(facing);
+    const double front = distance - 1.3 * small_robot_ * norm(side) / std::abs(facing);
     const double along =
         dot(from + std::max(front, 0.0) * way - landmark.from, side) / dot(side, side);
     if (distance > 0 && along > -0.2 && along < 1.2) range = std::min(range, front);
@@ -69,39 +80,54 @@ double ObstacleFinder::free_range(Vec2 direction, const Pose& pose) const {
   return range;
 }
 
-void ObstacleFinder::follow(Spoke& spoke, const Surroundings& around,
+// A table misses floor in a dim corner, and takes in grey metal where the floor is hazy. The tint
+// of a coloured floor does neither.
+bool ObstacleFinder::is_floor(Rgb color, bool by_table) const {
+  constexpr double kLeastTint = 0.12;
+  const double usual = dot(floor_tint_, floor_tint_);
+  if (usual < kLeastTint * kLeastTint) return by_table;
+  // Stray light gives black the floor's tint.
+  if (!by_table && grey_of(color) < darkest_floor_) return false;
+  const Vec3 tint = tint_of(color);
+  const double alike = dot(tint, floor_tint_);
+  return alike > 0.35 * usual && (by_table || alike * alike > 0.55 * usual * dot(tint, tint));
+}
+
+void ObstacleFinder::follow(Spoke& spoke, const ImageView& frame, const Surroundings& around,
                             const std::optional<Pose>& pose) const {
   constexpr int kLeastSamples = 3;
-  const auto is_clear = [&](Label label) {
-    return label == around.floor || std::ranges::count(field_.movables, label, &Movable::color) > 0;
-  };
-  const double limit =
-      pose ? 0.93 * free_range(spoke.direction, *pose) : std::numeric_limits<double>::max();
+  const double limit = pose ? 0.87 * free_range(spoke.direction, *pose) : farthest_;
   spoke.foot = nullptr;
   int blocked = 0;
   int clear = 0;
+  const auto stands = [&] {
+    return spoke.foot != nullptr && blocked >= kLeastSamples &&
+           spoke.head->range >= kLeastShadow * spoke.foot->range;
+  };
   for (const Sample& sample : spoke.samples) {
     if (spoke.foot == nullptr && sample.range > limit) return;
     const Label label = around.label_at(sample.x, sample.y);
-    // A robot may be as white as a line, but so is a line that runs along the spoke.
-    if (label == around.line && label != around.floor) continue;
-    if (is_clear(label)) {
-      if (4 * ++clear > blocked) spoke.foot = nullptr;
+    if (is_floor(rgb_at(frame, sample.x, sample.y), label == around.floor) ||
+        std::ranges::count(field_.movables, label, &Movable::color) > 0) {
+      if (stands()) break;
+      if (3 * ++clear > blocked) spoke.foot = nullptr;
       continue;
     }
     if (spoke.foot == nullptr) {
+      // A robot may be as white as a line, but it stands on its own shadow.
+      if (label == around.line) continue;
       spoke.foot = &sample;
       blocked = clear = 0;
     }
     spoke.head = &sample;
-    if (++blocked < kLeastSamples || sample.range < kLeastShadow * spoke.foot->range) continue;
-    const Vec2 pixel{1.0 * spoke.foot->x, 1.0 * spoke.foot->y};
-    const bool bounded = pose && field_.floor.size;
-    if (around.outline.bearing(pixel).beyond > (bounded ? 1 : -1) * around.outline.tolerance())
-      break;
-    return;
+    ++blocked;
   }
-  spoke.foot = nullptr;
+  // Without walls to go by, only what is well inside the floor can be told from its edge.
+  const double slack = (pose && field_.floor.size ? 1 : -1) * around.outline.tolerance();
+  if (!stands() ||
+      around.outline.bearing({1.0 * spoke.foot->x, 1.0 * spoke.foot->y}).beyond > slack) {
+    spoke.foot = nullptr;
+  }
 }
 
 std::optional<SeenObject> ObstacleFinder::obstacle_on(int first, int count,
@@ -111,15 +137,19 @@ std::optional<SeenObject> ObstacleFinder::obstacle_on(int first, int count,
   for (int i = first; i < first + count; ++i) {
     const Spoke& spoke = spokes_[i % kSpokes];
     if (spoke.foot->range < nearest->range) nearest = spoke.foot;
-    for (const Sample* end : {spoke.foot, spoke.head}) {
+    // What is blocked farther out may be a wall behind it.
+    const Sample* const top = std::find_if(spoke.foot, spoke.head, [&](const Sample& sample) {
+      return sample.range > 2 * spoke.foot->range;
+    });
+    for (const Sample* end : {spoke.foot, top}) {
       box = {std::min(box.left, end->x), std::min(box.top, end->y), std::max(box.right, end->x),
              std::max(box.bottom, end->y)};
     }
   }
   // The disc that touches the nearest foot and fills the spokes' angle.
   const double sine = std::sin(std::min(count * kApart / 2, 0.6));
-  const double radius = std::min(nearest->range * sine / (1 - sine), 2 * least_width_);
-  if (count < 2 || 2 * radius < least_width_) return std::nullopt;
+  const double radius = std::min(nearest->range * sine / (1 - sine), 2 * small_robot_);
+  if (count < 2 || 2 * radius < 0.6 * small_robot_) return std::nullopt;
   const double error = placer.error_at({1.0 * nearest->x, 1.0 * nearest->y}, 0, 2);
   return SeenObject{
       .kind = kKind,
@@ -130,16 +160,17 @@ std::optional<SeenObject> ObstacleFinder::obstacle_on(int first, int count,
       .position_error = std::hypot(std::min(error, nearest->range), radius / 3)};
 }
 
-void ObstacleFinder::find(const Surroundings& around, const std::optional<Pose>& pose,
-                          const ObjectPlacer& placer, std::vector<SeenObject>& objects) {
+void ObstacleFinder::find(const ImageView& frame, const Surroundings& around,
+                          const std::optional<Pose>& pose, const ObjectPlacer& placer,
+                          std::vector<SeenObject>& objects) {
   objects.reserve(field_.movables.size() + field_.landmarks.size() + kSpokes / 2);
   if (around.outline.empty()) return;
-  for (Spoke& spoke : spokes_) follow(spoke, around, pose);
+  for (Spoke& spoke : spokes_) follow(spoke, frame, around, pose);
   const auto joins_last = [&](int i) {
-    const Sample* const foot = spokes_[i % kSpokes].foot;
-    const Sample* const last = spokes_[(i + kSpokes - 1) % kSpokes].foot;
-    return foot != nullptr && last != nullptr &&
-           std::abs(std::log(foot->range / last->range)) < 0.35;
+    const Spoke& spoke = spokes_[i % kSpokes];
+    const Spoke& last = spokes_[(i + kSpokes - 1) % kSpokes];
+    return spoke.foot != nullptr && last.foot != nullptr && spoke.foot->range <= last.head->range &&
+           last.foot->range <= spoke.head->range;
   };
   for (int first = 0; first < kSpokes; ++first) {
     if (spokes_[first].foot == nullptr || joins_last(first)) continue;

@@ -148,7 +148,7 @@ TEST(CameraFile, WindowsEditorsChangeNothing) {
 
 TEST(CameraFile, AMistakeIsRefusedWithItsCause) {
   const std::string good = sample("opencv.yaml");
-  EXPECT_THAT(refusal_of(sample("opencv.xml")), says("--size"));
+  EXPECT_TRUE(parse_camera_file(sample("opencv.xml"), "opencv.xml").value().size_guessed);
   EXPECT_THAT(refusal_of(good, {.size = Size{320, 240}}), says("640x480, not 320x240"));
   EXPECT_THAT(refusal_of(good, {.model = OpenCvModel::kFisheye}), says("pinhole", "--model"));
   EXPECT_THAT(refusal_of(good, {1}), says("holds 1 camera"));

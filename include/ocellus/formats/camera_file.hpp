@@ -26,7 +26,8 @@ struct ImportedCamera {
   int cameras = 1;        ///< How many the file holds.
   Size size;
   Optics optics;
-  bool smoothed = false;  ///< A spike was taken out of a rational distortion.
+  bool smoothed = false;      ///< A spike was taken out of a rational distortion.
+  bool size_guessed = false;  ///< Neither the file nor the options gave it.
 };
 
 /// Reads another tool's calibration, which is told by its content: docs/cameras.md lists them. A

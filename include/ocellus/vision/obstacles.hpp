@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "ocellus/core/image.hpp"
 #include "ocellus/vision/object_placer.hpp"
 #include "ocellus/vision/surroundings.hpp"
 
@@ -15,12 +16,12 @@ class ObstacleFinder {
   static constexpr std::string_view kKind = "obstacle";
 
   /// The field must outlive the finder.
-  ObstacleFinder(const Field& field, const Camera& camera, const Mask& hidden);
+  ObstacleFinder(const Field& field, const Camera& camera, const Mask& hidden, Rgb floor);
 
   /// Adds to `objects`. A pose keeps walls and goals from being taken for obstacles; on a symmetric
   /// field, either will do.
-  void find(const Surroundings& around, const std::optional<Pose>& pose, const ObjectPlacer& placer,
-            std::vector<SeenObject>& objects);
+  void find(const ImageView& frame, const Surroundings& around, const std::optional<Pose>& pose,
+            const ObjectPlacer& placer, std::vector<SeenObject>& objects);
 
  private:
   struct Sample {
@@ -38,13 +39,18 @@ class ObstacleFinder {
   };
 
   [[nodiscard]] double free_range(Vec2 direction, const Pose& pose) const;
-  void follow(Spoke& spoke, const Surroundings& around, const std::optional<Pose>& pose) const;
+  [[nodiscard]] bool is_floor(Rgb color, bool by_table) const;
+  void follow(Spoke& spoke, const ImageView& frame, const Surroundings& around,
+              const std::optional<Pose>& pose) const;
   [[nodiscard]] std::optional<SeenObject> obstacle_on(int first, int count,
                                                       const ObjectPlacer& placer) const;
 
   const Field& field_;
+  Vec3 floor_tint_;
+  double darkest_floor_;
+  double farthest_;
   Vec2 foot_;
-  double least_width_;
+  double small_robot_;  // The width of one, going by our own height.
   std::vector<Spoke> spokes_;
 };
 

@@ -104,7 +104,7 @@ std::optional<double> wrong_line_width(const Evidence& evidence, const Solution&
 
 Result<Field> field_as_found(const Evidence& evidence, const Solution& measured, bool by_walls) {
   constexpr double kSameShape = 0.025;
-  constexpr double kSameField = 0.1;
+  constexpr double kSameField = 0.125;
   if (measured.support(evidence.views) < 0.65) return fail(lines_do_not_fit());
   const Vec2 described = LineMap(*evidence.field.lines).corner();
   Field field = measured.layout.applied_to(evidence.field);

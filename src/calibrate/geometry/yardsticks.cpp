@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ocellus/core/statistics.hpp"
 #include "steps.hpp"
 
 namespace ocellus {
 namespace {
 
-constexpr int kSamples = 9;  // Along each landmark or wall.
+constexpr int kSamples = 15;  // Along each landmark or wall.
 
 // What a frame shows along a straight path in space, at even steps of about a pixel.
 class Walk {
@@ -62,33 +61,47 @@ class Walk {
   std::vector<Label> labels_;
 };
 
-// `measure(image, pose, foot)` at places along a stretch of the field, for each located view. The
-// median of each sighting counts once.
+struct Reading {
+  double value;
+  double weight = 1;
+};
+
+double weighted_median(std::vector<Reading> readings) {
+  std::ranges::sort(readings, {}, &Reading::value);
+  double left = 0;
+  for (const Reading& reading : readings) left += reading.weight / 2;
+  const auto found = std::ranges::find_if(
+      readings, [&](const Reading& reading) { return (left -= reading.weight) <= 0; });
+  return found == readings.end() ? readings.back().value : found->value;
+}
+
+// Adds `measure(image, pose, foot)` at places along a stretch of the field, for each located view.
 template <class Measure>
 void sight(const Evidence& evidence, const FrameStore& store, const Solution& solution,
-           const LineSegment& stretch, std::vector<double>& sightings, const Measure& measure) {
+           const LineSegment& stretch, std::vector<Reading>& readings, const Measure& measure) {
   for (std::size_t view = 0; view < solution.poses.size(); ++view) {
     const std::optional<PoseFit>& fit = solution.poses[view];
     if (!fit) continue;
     // Lines do not tell these two apart. From the wrong one, a landmark's colour is not there.
     for (const Pose& pose : {fit->pose, opposite(fit->pose)}) {
-      std::vector<double> values;
       for (int i = 0; i < kSamples; ++i) {
         const Vec2 foot =
             stretch.from + std::lerp(0.2, 0.8, i / (kSamples - 1.0)) * (stretch.to - stretch.from);
-        if (const auto value = measure(store.frames()[evidence.frames[view]].fine, pose, foot))
-          values.push_back(*value);
+        if (const auto reading = measure(store.frames()[evidence.frames[view]].fine, pose, foot))
+          readings.push_back(*reading);
       }
-      if (values.size() > kSamples / 2) sightings.push_back(median(values));
     }
   }
 }
 
-std::optional<Estimate> estimate_from(const std::vector<double>& sightings, double least_error) {
-  if (sightings.size() < 2) return std::nullopt;
-  const double middle = median(sightings);
-  const double spread = (quantile(sightings, 0.75) - quantile(sightings, 0.25)) / middle;
-  return Estimate{middle, std::hypot(least_error, spread / std::sqrt(sightings.size()))};
+std::optional<Estimate> estimate_from(std::vector<Reading> readings, double least_error) {
+  if (readings.size() <= kSamples) return std::nullopt;
+  const double middle = weighted_median(readings);
+  for (Reading& reading : readings) reading.value = std::abs(reading.value / middle - 1);
+  const double spread = 1.5 * weighted_median(readings);
+  // Readings of one thing in one frame share their errors.
+  return Estimate{middle,
+                  std::hypot(least_error, spread / std::sqrt(1.0 * readings.size() / kSamples))};
 }
 
 Vec3 above(Vec2 place, double height) { return {place.x, place.y, height}; }
@@ -100,18 +113,18 @@ std::optional<Estimate> height_by_landmarks(const Evidence& evidence, const Fram
   constexpr double kBuildError = 0.08;  // Goals have bars and roofs that descriptions leave out.
   const double height = solution.camera.mounting.position.z;
   const double range = range_of(evidence, solution);
-  std::vector<double> heights;
+  std::vector<Reading> heights;
   for (const Landmark& landmark : evidence.field.landmarks) {
     if (landmark.from == landmark.to || landmark.top <= landmark.bottom) continue;
     sight(evidence, store, solution, {landmark.from, landmark.to}, heights,
-          [&](const RgbImage& image, const Pose& pose, Vec2 place) -> std::optional<double> {
+          [&](const RgbImage& image, const Pose& pose, Vec2 place) -> std::optional<Reading> {
             const Vec2 foot = pose.to_robot(place);
             const Walk up(image, store.fine_scale(), table, solution.camera, above(foot, 0),
                           above(foot, 1.3 * height));
             const double share = 1.3 * up.end_of(landmark.color).value_or(0);
             // Only rays near those that lines were seen along are known well enough.
             if (share == 0 || norm(foot) > 3 * range * (1 - share)) return std::nullopt;
-            return landmark.top / share;
+            return Reading{landmark.top / share};
           });
   }
   return estimate_from(heights, kBuildError);
@@ -126,19 +139,22 @@ std::optional<Estimate> scale_by_walls(const Evidence& evidence, const FrameStor
   // The long sides, which goals do not hide.
   const Vec2 corner = *field.floor.size / 2;
   const Label wall = field.walls->color;
-  std::vector<double> scales;
-  sight(evidence, store, solution, {{-corner.x, corner.y}, corner}, scales,
-        [&](const RgbImage& image, const Pose& pose, Vec2 place) -> std::optional<double> {
-          if (pose.position.y < 0) return std::nullopt;
-          const double from = std::max(kNearest, pose.position.y / corner.y);
-          const auto at = [&](double share) {
-            return above(pose.to_robot({place.x, share * corner.y}), 0);
-          };
-          const Walk out(image, store.fine_scale(), table, solution.camera, at(from),
-                         at(kFarthest));
-          const std::optional<double> end = out.end_of(field.floor.color, wall);
-          return end ? std::optional(1 / std::lerp(from, kFarthest, *end)) : std::nullopt;
-        });
+  std::vector<Reading> scales;
+  sight(
+      evidence, store, solution, {{-corner.x, corner.y}, corner}, scales,
+      [&](const RgbImage& image, const Pose& pose, Vec2 place) -> std::optional<Reading> {
+        if (pose.position.y < 0) return std::nullopt;
+        const double from = std::max(kNearest, pose.position.y / corner.y);
+        const auto at = [&](double share) {
+          return above(pose.to_robot({place.x, share * corner.y}), 0);
+        };
+        const Walk out(image, store.fine_scale(), table, solution.camera, at(from), at(kFarthest));
+        const std::optional<double> end = out.end_of(field.floor.color, wall);
+        if (!end) return std::nullopt;
+        // A near wall's foot is placed far better, and glossy walls mirror the floor less there.
+        const double share = std::lerp(from, kFarthest, *end);
+        return Reading{1 / share, 1 / std::pow(norm(at(1) - solution.camera.mounting.position), 4)};
+      });
   return estimate_from(scales, 0.02);
 }
 

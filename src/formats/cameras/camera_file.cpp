@@ -5,6 +5,7 @@
 #include "cameras/readers.hpp"
 #include "cameras/spikes.hpp"
 #include "cameras/tree.hpp"
+#include "ocellus/core/image.hpp"
 #include "ocellus/formats/text.hpp"
 #include "ocellus/optics/parameters.hpp"
 
@@ -22,12 +23,32 @@ std::optional<Reading> read_any(std::string_view text, const CameraFileOptions& 
   return std::nullopt;
 }
 
+/// A frame with the optical axis about in its middle. A wrong guess does no harm: frames of another
+/// size are refused.
+std::optional<Size> size_around(const Optics& optics) {
+  constexpr int kStep = 16;
+  const std::optional<Vec2> axis =
+      check_optics(optics) ? pixel_of(optics, {0, 0, 1}) : std::nullopt;
+  if (!axis || std::min(axis->x, axis->y) < kStep ||
+      4 * axis->x * axis->y > 0.9 * kMaxImagePixels ||
+      2 * std::max(axis->x, axis->y) > kMaxImageSide) {
+    return std::nullopt;
+  }
+  const auto side = [](double half) {
+    return kStep * static_cast<int>(std::lrint(2 * half / kStep));
+  };
+  return Size{side(axis->x), side(axis->y)};
+}
+
 /// Holds what the file says against what the user does.
 ImportedCamera reconciled(Reading reading, const CameraFileOptions& options) {
   std::ignore = chosen_camera(options, reading.cameras);
-  const std::optional<Size> size = reading.size ? reading.size : options.size;
-  if (!size)
+  std::optional<Size> size = reading.size ? reading.size : options.size;
+  const bool size_guessed = !size;
+  if (size_guessed) size = size_around(reading.optics);
+  if (!size) {
     throw JsonMistake("it does not state the frames' size; give that, as in --size 640x480");
+  }
   if (options.size && options.size != size) {
     throw JsonMistake(fmt::format("it is for frames of {}x{}, not {}x{}; leave out --size",
                                   size->width, size->height, options.size->width,
@@ -48,7 +69,8 @@ ImportedCamera reconciled(Reading reading, const CameraFileOptions& options) {
     throw JsonMistake(fmt::format("its model does not hold in the middle of a frame of {}x{}",
                                   size->width, size->height));
   }
-  return {reading.tool, reading.cameras, *size, std::move(reading.optics), smoothed.has_value()};
+  return {reading.tool,         reading.cameras, *size, std::move(reading.optics),
+          smoothed.has_value(), size_guessed};
 }
 
 }  // namespace
