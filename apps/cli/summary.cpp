@@ -101,7 +101,7 @@ std::string SceneTable::rows(const Scene& scene, std::int64_t frame,
 }
 
 std::string SceneTable::cells(const std::array<std::string, 6>& texts) const {
-  const std::string in_image = fmt::format("{:>7} {:>7} {:>10}", texts[0], texts[1], texts[2]);
+  std::string in_image = fmt::format("{:>7} {:>7} {:>10}", texts[0], texts[1], texts[2]);
   if (!has_positions_) return in_image;
   return fmt::format("{} {:>11} {:>9} {:>9}", in_image, texts[3], texts[4], texts[5]);
 }
