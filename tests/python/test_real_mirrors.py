@@ -76,8 +76,13 @@ def line_pixels(path, labels, classes):
     xx, xy, yy = (cv2.Sobel(bright, -1, *order) for order in [(2, 0), (1, 1), (0, 2)])
     across = np.arctan2(2 * xy, xx - yy) / 2 + np.pi / 2
     right, down = (np.rint(part(across)).astype(int) for part in (np.cos, np.sin))
-    floor_near = cv2.blur((labels == classes.index("field")).astype(float), (25, 25)) > 0.4
-    y, x = np.nonzero((labels == classes.index("white")) & floor_near)
+    # Lines stand well out from the floor, and go on for a while. The carpet's pile does neither.
+    standing_out = cv2.morphologyEx(bright, cv2.MORPH_TOPHAT, np.ones((21, 21))) > 15
+    white = (labels == classes.index("white")) & standing_out
+    _, parts, boxes, _ = cv2.connectedComponentsWithStats(white.astype(np.uint8))
+    long = boxes[:, 2:4].max(axis=1)[parts] > 20
+    floor_near = cv2.blur((labels == classes.index("field")).astype(float), (41, 41)) > 0.4
+    y, x = np.nonzero(white & long & floor_near)
     inside = (x > 0) & (y > 0) & (x < bright.shape[1] - 1) & (y < bright.shape[0] - 1)
     y, x = y[inside], x[inside]
     beside = [bright[y + side * down[y, x], x + side * right[y, x]] for side in (-1, 1)]

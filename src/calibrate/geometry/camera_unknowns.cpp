@@ -24,7 +24,7 @@ void for_each_curve(Mirror& mirror, const Visit& visit) {
 }
 
 void move(FreeForm& mirror, std::span<const double> step) {
-  constexpr double kLeastRise = 0.004;
+  constexpr double kLeastRise = 0.001;
   mirror.centre = mirror.centre + Vec2{step[kCentre], step[kCentre + 1]};
   int next = kShape;
   for_each_curve(mirror, [&](std::vector<double>& curve, int) {
@@ -90,6 +90,7 @@ void believe(const FreeForm& mirror, const FreeForm& guess, const Freedom& freed
     beliefs.hold(mirror.angles[middle] - guess.angles[middle], 0.02,
                  kShape + static_cast<int>(middle));
   }
+  const double bend = 0.14 / (freedom.stiffness * std::sqrt(mirror.angles.size() - 3.0));
   int first = kShape;
   for_each_curve(mirror, [&](const std::vector<double>& c, int harmonic) {
     for (int i = 0; i < std::ssize(c); ++i) {
@@ -97,11 +98,10 @@ void believe(const FreeForm& mirror, const FreeForm& guess, const Freedom& freed
       if (harmonic > 0) beliefs.hold(c[i], depth, first + i);
       if (harmonic > 0 && i > 0) beliefs.hold(c[i] - c[i - 1], depth, first + i - 1, {-1, 1});
       if (harmonic > 0 || i < 2) continue;
-      beliefs.hold(c[i] - 2 * c[i - 1] + c[i - 2], 0.04 / freedom.stiffness, first + i - 2,
-                   {1, -2, 1});
+      beliefs.hold(c[i] - 2 * c[i - 1] + c[i - 2], bend, first + i - 2, {1, -2, 1});
       if (i < 3) continue;
-      beliefs.hold(c[i] - 3 * c[i - 1] + 3 * c[i - 2] - c[i - 3], 0.02 / freedom.stiffness,
-                   first + i - 3, {-1, 3, -3, 1});
+      beliefs.hold(c[i] - 3 * c[i - 1] + 3 * c[i - 2] - c[i - 3], bend / 2, first + i - 3,
+                   {-1, 3, -3, 1});
     }
     first += static_cast<int>(c.size());
   });
@@ -237,10 +237,22 @@ void CameraUnknowns::differentiate(const Camera& camera, std::span<const Camera>
   }
 }
 
+void allow_ripples(FreeForm& mirror) {
+  // Halving a B-spline's spans, twice, leaves its curve as it is.
+  for (int pass = 0; pass < 2; ++pass) {
+    const std::vector<double> coarse = std::exchange(mirror.angles, {});
+    for (std::size_t i = 1; i < coarse.size(); ++i) {
+      mirror.angles.push_back((coarse[i - 1] + coarse[i]) / 2);
+      if (i + 1 < coarse.size())
+        mirror.angles.push_back((coarse[i - 1] + 6 * coarse[i] + coarse[i + 1]) / 8);
+    }
+  }
+}
+
 void allow_dents(FreeForm& mirror) {
   if (!mirror.lift.empty()) return;
-  mirror.lift.assign(12, std::vector<double>(8));
-  mirror.swing.assign(8, std::vector<double>(5));
+  mirror.lift.assign(10, std::vector<double>(6));
+  mirror.swing.assign(6, std::vector<double>(5));
 }
 
 void smooth_dents(FreeForm& mirror) {

@@ -53,6 +53,9 @@ class CameraUnknowns {
   int count_;
 };
 
+/// Lets a mirror's profile follow the rings that a lathe or a hand leaves.
+void allow_ripples(FreeForm& mirror);
+
 /// Gives a mirror dents of no depth, for a fit to deepen.
 void allow_dents(FreeForm& mirror);
 void smooth_dents(FreeForm& mirror);

@@ -27,7 +27,8 @@ class Learner {
   Result<GeometryLearning> learn() {
     Result<Solution> solution = first_solution();
     if (!solution) return fail(solution.error());
-    settle(evidence_, {freedom_}, {1.3, 1}, *solution);
+    if (mirror_) allow_ripples(std::get<FreeForm>(solution->camera.optics));
+    settle(evidence_, {freedom_}, {1.5, 1}, *solution);
     if (Result<> measured = measure_field(*solution); !measured) return fail(measured.error());
     if (Result<> height = find_height(*solution); !height) return fail(height.error());
     const Trials trials = mirror_ ? choose_dents(*solution) : try_out(*solution, freedom_);

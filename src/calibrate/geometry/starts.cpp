@@ -23,7 +23,7 @@ Vec2 middle_of_lines(const Evidence& evidence) {
 }
 
 std::vector<Optics> mirrors(const Evidence& evidence, Vec2 centre) {
-  constexpr int kControlPoints = 15;
+  constexpr int kControlPoints = 13;
   std::vector<double> radii;
   for (const LineView& view : evidence.views) {
     for (const LinePoint& point : view) radii.push_back(norm(point.pixel - centre));
