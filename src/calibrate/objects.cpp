@@ -64,8 +64,8 @@ std::vector<Case> hear_cases(const Survey& survey, const Swatches& swatches,
 
 // Whether most of what a case saw lies within what another saw.
 bool is_part_of(const Case& found, const Case& whole) {
-  const auto lies_within = [&](const Sighting& sighting) {
-    return std::ranges::any_of(whole.sightings, [&](const Sighting& other) {
+  const auto lies_within = [&](const Glimpse& sighting) {
+    return std::ranges::any_of(whole.sightings, [&](const Glimpse& other) {
       const Vec2 offset = sighting.box.centre() - other.box.centre();
       return sighting.frame == other.frame && 2 * std::abs(offset.x) <= other.box.width() + 2 &&
              2 * std::abs(offset.y) <= other.box.height() + 2;
@@ -90,7 +90,7 @@ const Case& fullest(const Case& best, std::span<const Case> cases, const Balance
       return 0.0;
     }
     double area = 0;
-    for (const Sighting& sighting : other.sightings) area += sighting.area;
+    for (const Glimpse& sighting : other.sightings) area += sighting.area;
     return other.score * std::cbrt(area);
   };
   return *std::ranges::max_element(cases, {}, worth);

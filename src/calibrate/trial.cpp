@@ -14,13 +14,13 @@ constexpr Label kOnTrial = kMaxColors + 1;
 
 // Grows with the sightings that agree in colour, but ever more slowly.
 double weight_of_evidence(const Survey& survey, const Case& found, const Balance& balance) {
-  const std::span<const Sighting> sightings = found.sightings;
+  const std::span<const Glimpse> sightings = found.sightings;
   const Paint paint(balance(found.typical));
   double evidence = 0;
   std::size_t places = 0;
   for (std::size_t i = 0; i < sightings.size(); ++i) {
     // A parked robot shows the same thing in every frame, which proves it no better.
-    const bool repeated = std::ranges::any_of(sightings.first(i), [&](const Sighting& earlier) {
+    const bool repeated = std::ranges::any_of(sightings.first(i), [&](const Glimpse& earlier) {
       return norm(earlier.box.centre() - sightings[i].box.centre()) <
              (found.shape == Target::Shape::kBall ? 0.5 * earlier.box.height() : 2);
     });
@@ -36,12 +36,12 @@ double weight_of_evidence(const Survey& survey, const Case& found, const Balance
 
 void judge(const Survey& survey, const Swatches& swatches, double area_on_field, Case& found) {
   const Balance& balance = swatches.balance();
-  const double best = std::ranges::max(found.sightings, {}, &Sighting::quality).quality;
+  const double best = std::ranges::max(found.sightings, {}, &Glimpse::quality).quality;
   std::vector<Rgb> clearest;
   double area = 0;
   double expected = 0;
   double quality = 0;
-  for (const Sighting& sighting : found.sightings) {
+  for (const Glimpse& sighting : found.sightings) {
     if (sighting.quality >= 0.8 * best) clearest.push_back(sighting.color);
     area += sighting.area;
     expected += sighting.quality *

@@ -8,7 +8,7 @@
 
 namespace ocellus {
 
-struct Sighting {
+struct Glimpse {
   int frame = 0;
   Box box;
   double area = 0;
@@ -21,7 +21,7 @@ struct Case {
   Label color;
   Target::Shape shape;
   Paint paint;
-  std::vector<Sighting> sightings;
+  std::vector<Glimpse> sightings;
   Rgb typical;       ///< The colour of the clearest ones.
   double score = 0;  ///< About 1 for a single perfect sighting.
 };

@@ -20,7 +20,7 @@ double dent_at(const std::vector<std::vector<double>>& curves, double along, Vec
 double place_of(std::span<const double> curve, double value) {
   double low = 0;
   double high = 1;
-  for (int i = 0; i < 12; ++i) {
+  for (int i = 0; i < 15; ++i) {
     const double middle = (low + high) / 2;
     (spline_at(curve, middle) < value ? low : high) = middle;
   }

@@ -224,7 +224,7 @@ bool Localiser::is_sure(const Mat3& covariance) const {
 }
 
 void Localiser::adopt(const PoseFit& fit, bool side_known, const Observation& seen) {
-  Track& track = track_ ? *track_ : track_.emplace();
+  Track& track = track_ ? *track_ : track_.emplace(Track{});
   track.pose = fit.pose;
   track.covariance = inverse(fit.information);
   track.side_known = side_known;
