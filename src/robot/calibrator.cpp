@@ -84,7 +84,7 @@ struct Calibrator::State {
 
 Calibrator::Calibrator(Field field, CalibrationOptions options)
     : state_(new State{.field = std::move(field), .options = std::move(options)}) {
-  state_->store = FrameStore(!state_->options.colors_only && has_layout(state_->field));
+  state_->store = FrameStore(has_layout(state_->field));
 }
 Calibrator::Calibrator(Calibrator&&) noexcept = default;
 Calibrator& Calibrator::operator=(Calibrator&&) noexcept = default;
@@ -132,15 +132,8 @@ Result<Calibration> Calibrator::finish(const Profile* previous) const {
   calibration.profile.palette = learning->palette;
   calibration.learned = learning->seen;
   calibration.problems = learning->problems;
-  update_geometry(s.store, *learning, s.options,
-                  previous != nullptr ? previous->camera : CameraSetup{}, calibration);
-  if (previous != nullptr && previous->field.lines && previous->field.lines != s.field.lines &&
-      calibration.profile.camera.placement && !calibration.geometry) {
-    calibration.problems.push_back(
-        {"lines_replaced",
-         "The profile had other lines, and now has those of the description. If they were measured "
-         "on this field, calibrate without --colors-only, or correct the field file."});
-  }
+  update_geometry(s.store, *learning, s.options, previous != nullptr ? *previous : Profile{},
+                  calibration);
   if (!s.blank_names.empty()) {
     calibration.problems.push_back(
         {"blank_frames",

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "ocellus/vision/line_map.hpp"
+
 namespace ocellus {
 namespace {
 
@@ -26,6 +28,30 @@ void carry_over(const CameraSetup& before, CameraSetup& camera, std::vector<Prob
   }
 }
 
+// The earlier lines may have been measured. Only the frames can say if this is still that field.
+void keep_better_lines(const FrameStore& store, const ColorLearning& colors, const Field& before,
+                       Executor& executor, Calibration& calibration) {
+  constexpr double kClearGain = 0.02;
+  Field& field = calibration.profile.field;
+  const std::optional<Camera> camera = calibration.profile.camera.placed();
+  if (!camera || !has_layout(field) || before.lines == field.lines ||
+      before.colors != field.colors || before.floor != field.floor) {
+    return;
+  }
+  Field as_before = field;
+  as_before.lines = before.lines;
+  as_before.landmarks = before.landmarks;
+  const auto support = [&](const Field& of) {
+    return line_support(store, of, colors, *camera, executor);
+  };
+  if (support(as_before) < support(field) + kClearGain) return;
+  field = std::move(as_before);
+  calibration.problems.push_back(
+      {"lines_kept",
+       "The lines in these frames match the profile's better than the description's, so the "
+       "profile keeps its own."});
+}
+
 void hide(std::span<const LinePoint> fixtures, Mask& hidden) {
   for (const LinePoint& point : fixtures) {
     const int reach = static_cast<int>(point.width + 2);
@@ -43,8 +69,9 @@ void hide(std::span<const LinePoint> fixtures, Mask& hidden) {
 }  // namespace
 
 void update_geometry(const FrameStore& store, const ColorLearning& colors,
-                     const CalibrationOptions& options, const CameraSetup& before,
+                     const CalibrationOptions& options, const Profile& previous,
                      Calibration& calibration) {
+  const CameraSetup& before = previous.camera;
   CameraSetup& camera = calibration.profile.camera;
   std::vector<Problem>& problems = calibration.problems;
   camera.forward = options.forward.value_or(before.forward);
@@ -77,6 +104,7 @@ void update_geometry(const FrameStore& store, const ColorLearning& colors,
                       "The camera's geometry is not learned, so objects are placed in pixels and "
                       "not in metres. --colors-only accepts this."});
   }
+  keep_better_lines(store, colors, previous.field, *options.executor, calibration);
   if (before.placement && camera.optics && !camera.placement) {
     problems.push_back(
         {"placement_dropped",

@@ -54,30 +54,29 @@ ObstacleFinder::ObstacleFinder(const Field& field, const Camera& camera, const M
   }
 }
 
-// How far the floor is clear of walls and landmarks.
+// How far it is to the floor's edge, less a margin.
 double ObstacleFinder::free_range(Vec2 direction, const Pose& pose) const {
+  if (!field_.floor.size) return farthest_;
   const Vec2 from = pose.to_field(foot_);
   const Vec2 way = turned(direction, towards(pose.heading));
-  double range = farthest_;
-  if (const std::optional<Vec2>& size = field_.floor.size) {
-    const auto to_side = [](double half, double start, double rate) {
-      return (half - std::copysign(1.0, rate) * start) / std::max(std::abs(rate), 1e-9);
-    };
-    range = std::min({range, to_side(size->x / 2 - small_robot_ / 2, from.x, way.x),
-                      to_side(size->y / 2 - small_robot_ / 2, from.y, way.y)});
-  }
-  for (const Landmark& landmark : field_.landmarks) {
+  const auto to_side = [&](double size, double start, double rate) {
+    const double room = (size - small_robot_) / 2 - std::copysign(1.0, rate) * start;
+    return 0.87 * room / std::max(std::abs(rate), 1e-9);
+  };
+  return std::min({farthest_, to_side(field_.floor.size->x, from.x, way.x),
+                   to_side(field_.floor.size->y, from.y, way.y)});
+}
+
+// A goal's posts and sides stand a little in front of where it is described.
+bool ObstacleFinder::is_at_landmark(Vec2 place, const Pose& pose) const {
+  const Vec2 on_field = pose.to_field(place);
+  const double reach = 1.5 * small_robot_ + 0.08 * norm(place);
+  return std::ranges::any_of(field_.landmarks, [&](const Landmark& landmark) {
     const Vec2 side = landmark.to - landmark.from;
-    const double facing = cross(way, side);
-    if (facing == 0) continue;
-    // A goal's posts stand in front of it and beside it.
-    const double distance = cross(landmark.from - from, side) / facing;
-    const double front = distance - 1.3 * small_robot_ * norm(side) / std::abs(facing);
-    const double along =
-        dot(from + std::max(front, 0.0) * way - landmark.from, side) / dot(side, side);
-    if (distance > 0 && along > -0.2 && along < 1.2) range = std::min(range, front);
-  }
-  return range;
+    const Vec2 away = on_field - landmark.from;
+    return side != Vec2{} &&
+           norm(away - std::clamp(dot(away, side) / dot(side, side), 0.0, 1.0) * side) < reach;
+  });
 }
 
 // A table misses floor in a dim corner, and takes in grey metal where the floor is hazy. The tint
@@ -96,7 +95,7 @@ bool ObstacleFinder::is_floor(Rgb color, bool by_table) const {
 void ObstacleFinder::follow(Spoke& spoke, const ImageView& frame, const Surroundings& around,
                             const std::optional<Pose>& pose) const {
   constexpr int kLeastSamples = 3;
-  const double limit = pose ? 0.87 * free_range(spoke.direction, *pose) : farthest_;
+  const double limit = pose ? free_range(spoke.direction, *pose) : farthest_;
   spoke.foot = nullptr;
   int blocked = 0;
   int clear = 0;
@@ -124,7 +123,7 @@ void ObstacleFinder::follow(Spoke& spoke, const ImageView& frame, const Surround
   }
   // Without walls to go by, only what is well inside the floor can be told from its edge.
   const double slack = (pose && field_.floor.size ? 1 : -1) * around.outline.tolerance();
-  if (!stands() ||
+  if (!stands() || (pose && is_at_landmark(foot_ + spoke.foot->range * spoke.direction, *pose)) ||
       around.outline.bearing({1.0 * spoke.foot->x, 1.0 * spoke.foot->y}).beyond > slack) {
     spoke.foot = nullptr;
   }
@@ -136,7 +135,13 @@ std::optional<SeenObject> ObstacleFinder::obstacle_on(int first, int count,
   Box box{nearest->x, nearest->y, nearest->x, nearest->y};
   for (int i = first; i < first + count; ++i) {
     const Spoke& spoke = spokes_[i % kSpokes];
-    if (spoke.foot->range < nearest->range) nearest = spoke.foot;
+    // One spoke alone may run along a strut or a cable.
+    const Sample* const farther =
+        i > first
+            ? std::ranges::max(spoke.foot, spokes_[(i - 1) % kSpokes].foot, {}, &Sample::range)
+            : nullptr;
+    if (farther != nullptr && (i == first + 1 || farther->range < nearest->range))
+      nearest = farther;
     // What is blocked farther out may be a wall behind it.
     const Sample* const top = std::find_if(spoke.foot, spoke.head, [&](const Sample& sample) {
       return sample.range > 2 * spoke.foot->range;

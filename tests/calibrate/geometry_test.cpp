@@ -123,6 +123,12 @@ TEST_F(Geometry, LinesALittleElsewhereAreMeasuredByTheWalls) {
   const Vec2 corner = LineMap(calibration.profile.field.lines.value_or(Lines{})).corner();
   EXPECT_NEAR(corner.x, 0.955, 0.015);
   EXPECT_NEAR(corner.y, 0.91 * 0.65, 0.01);
+
+  // New colours at home keep the measured lines, and new colours at a proper field do not.
+  EXPECT_EQ(learn(field, {.colors_only = true}, &calibration.profile).profile.field,
+            calibration.profile.field);
+  film(field, View::kMirror, 2, 4);
+  EXPECT_EQ(learn(field, {.colors_only = true}, &calibration.profile).profile.field, field);
 }
 
 TEST_F(Geometry, AnotherFieldIsRefusedAndTheColoursAreKept) {

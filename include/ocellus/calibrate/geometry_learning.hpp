@@ -20,7 +20,7 @@ struct GeometryAdvice {
 /// How a camera did on frames that were left out of its fit.
 struct GeometryCheck {
   struct Frame {
-    int number = 0;
+    int number = 0;  ///< Its place among the stored frames.
     bool located = false;
     double residual_px = 0;  ///< The median over all of its line points, rejected ones included.
   };
@@ -62,5 +62,10 @@ struct GeometryLearning {
                                                       const ColorLearning& colors,
                                                       const GeometryAdvice& advice,
                                                       Executor& executor = serial_executor());
+
+/// The share of the frames' line points that a field explains, through a camera that is known.
+[[nodiscard]] double line_support(const FrameStore& store, const Field& field,
+                                  const ColorLearning& colors, const Camera& camera,
+                                  Executor& executor = serial_executor());
 
 }  // namespace ocellus

@@ -39,6 +39,7 @@ class ObstacleFinder {
   };
 
   [[nodiscard]] double free_range(Vec2 direction, const Pose& pose) const;
+  [[nodiscard]] bool is_at_landmark(Vec2 place, const Pose& pose) const;
   [[nodiscard]] bool is_floor(Rgb color, bool by_table) const;
   void follow(Spoke& spoke, const ImageView& frame, const Surroundings& around,
               const std::optional<Pose>& pose) const;

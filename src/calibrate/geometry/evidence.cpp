@@ -36,35 +36,6 @@ LineView joined(const LineView& points, double reach) {
   return kept;
 }
 
-// In the pixels of the full frame.
-std::vector<LineView> find_line_views(const FrameStore& store, const Field& field,
-                                      const ColorLearning& colors, Executor& executor) {
-  const int scale = store.fine_scale();
-  const Mask hidden = pick(colors.hidden, scale);
-  const Label floor = field.floor.color;
-  const Label line = field.lines->color;
-  std::vector<LineView> views(store.frames().size());
-  executor.for_each(static_cast<int>(views.size()), [&](int index) {
-    const ImageView frame = view_of(store.frames()[index].fine);
-    LabelImage grid;
-    Segmenter(colors.palette.table, hidden, {})
-        .sample(frame, FloorOutline::step_for(frame.size), grid);
-    FloorOutline outline;
-    outline.trace(grid, frame.size, colors.view, floor, line);
-    LineScanner scanner(colors.palette, floor, line, hidden);
-    const double spacing = std::max(2.0, 2 * outline.radius() / kTracks);
-    LineView& view = views[index];
-    view =
-        thinned(joined(thinned(scanner.scan(frame, outline, kTracks), kMostFound), 4.2 * spacing),
-                kMostKept);
-    for (LinePoint& point : view) {
-      point.pixel = scale * point.pixel + (scale - 1) * Vec2{0.5, 0.5};
-      point.width *= scale;
-    }
-  });
-  return views;
-}
-
 bool has_line_at(const LineView& view, const LinePoint& point, double aside, double along) {
   return std::ranges::any_of(view, [&](const LinePoint& near) {
     const Vec2 away = near.pixel - point.pixel;
@@ -119,6 +90,35 @@ void deal_out(const std::vector<LineView>& views, Evidence& evidence) {
 
 }  // namespace
 
+std::vector<LineView> find_line_views(const FrameStore& store, const Field& field,
+                                      const ColorLearning& colors, Executor& executor) {
+  const int scale = store.fine_scale();
+  const Mask hidden = pick(colors.hidden, scale);
+  const Label floor = field.floor.color;
+  const Label line = field.lines->color;
+  std::vector<LineView> views(store.frames().size());
+  if (line == floor || colors.palette.find(line) == nullptr) return views;
+  executor.for_each(static_cast<int>(views.size()), [&](int index) {
+    const ImageView frame = view_of(store.frames()[index].fine);
+    LabelImage grid;
+    Segmenter(colors.palette.table, hidden, {})
+        .sample(frame, FloorOutline::step_for(frame.size), grid);
+    FloorOutline outline;
+    outline.trace(grid, frame.size, colors.view, floor, line);
+    LineScanner scanner(colors.palette, floor, line, hidden);
+    const double spacing = std::max(2.0, 2 * outline.radius() / kTracks);
+    LineView& view = views[index];
+    view =
+        thinned(joined(thinned(scanner.scan(frame, outline, kTracks), kMostFound), 4.2 * spacing),
+                kMostKept);
+    for (LinePoint& point : view) {
+      point.pixel = scale * point.pixel + (scale - 1) * Vec2{0.5, 0.5};
+      point.width *= scale;
+    }
+  });
+  return views;
+}
+
 Result<Evidence> gather_evidence(const FrameStore& store, const Field& field,
                                  const ColorLearning& colors, Executor& executor) {
   constexpr std::size_t kLeastPoints = 40;
@@ -127,10 +127,6 @@ Result<Evidence> gather_evidence(const FrameStore& store, const Field& field,
     return fail("no_layout",
                 "The field's description does not say where its lines are. Add their segments and "
                 "arcs; 'ocellus field show rcj-2026' shows how.");
-  }
-  if (field.lines->color == field.floor.color ||
-      colors.palette.find(field.lines->color) == nullptr) {
-    return fail("few_lines", "No lines were seen. Save frames in which the field's lines show.");
   }
   const double unit = pixel_unit(store.full_size());
   const std::vector<LineView> views = find_line_views(store, field, colors, executor);

@@ -207,4 +207,17 @@ Result<GeometryLearning> learn_geometry(const FrameStore& store, const Field& fi
   });
 }
 
+double line_support(const FrameStore& store, const Field& field, const ColorLearning& colors,
+                    const Camera& camera, Executor& executor) {
+  if (!has_layout(field)) return 0;
+  const Evidence evidence{field,
+                          find_line_views(store, field, colors, executor),
+                          {},
+                          pixel_unit(camera.size),
+                          executor};
+  Solution solution{camera, Layout(*field.lines)};
+  locate_views(evidence, evidence.unit, solution);
+  return solution.support(evidence.views);
+}
+
 }  // namespace ocellus

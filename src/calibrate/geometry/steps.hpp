@@ -10,6 +10,12 @@ namespace ocellus {
 
 // evidence.cpp
 
+/// The lines of each stored frame, in the pixels of the full frame. None if the lines have no
+/// colour.
+[[nodiscard]] std::vector<LineView> find_line_views(const FrameStore& store, const Field& field,
+                                                    const ColorLearning& colors,
+                                                    Executor& executor);
+
 /// The lines of each frame that shows enough of them and repeats no other. Refuses too few.
 [[nodiscard]] Result<Evidence> gather_evidence(const FrameStore& store, const Field& field,
                                                const ColorLearning& colors, Executor& executor);

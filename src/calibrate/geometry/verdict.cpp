@@ -104,7 +104,7 @@ std::optional<double> wrong_line_width(const Evidence& evidence, const Solution&
 
 Result<Field> field_as_found(const Evidence& evidence, const Solution& measured, bool by_walls) {
   constexpr double kSameShape = 0.025;
-  constexpr double kSameField = 0.125;
+  constexpr double kSameField = 0.145;
   if (measured.support(evidence.views) < 0.65) return fail(lines_do_not_fit());
   const Vec2 described = LineMap(*evidence.field.lines).corner();
   Field field = measured.layout.applied_to(evidence.field);
@@ -116,7 +116,7 @@ Result<Field> field_as_found(const Evidence& evidence, const Solution& measured,
                 "times. {}",
                 found.x / found.y, described.x / described.y, kCheckTheField);
   }
-  if (std::abs(growth.x) + std::abs(growth.y) > 2 * kSameField) {
+  if (std::max(std::abs(growth.x), std::abs(growth.y)) > kSameField) {
     return fail("wrong_field",
                 "Going by the walls, the lines span {:.2f} by {:.2f} m, and are described as "
                 "{:.2f} by {:.2f} m. {}",
@@ -161,6 +161,13 @@ Result<> check_solution(const Evidence& evidence, View view, const Solution& sol
   if (located < 3 || trials.support < kLeastSupport ||
       trials.check.residual_px > kMostResidual * evidence.unit) {
     return fail(lines_do_not_fit());
+  }
+  // A lens would explain a mirror too, but with left and right exchanged.
+  if (view == View::kForward && solution.camera.mounting.axes.z.z < -0.97) {
+    return fail(
+        "wrong_view",
+        "The camera was taken to look forward, but it looks straight down. Give --view mirror, "
+        "with --flipped if it is a lens on the robot, or --view overhead.");
   }
   if (view == View::kForward && located < 5) {
     return fail("few_lines",
