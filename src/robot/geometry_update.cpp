@@ -81,13 +81,17 @@ void update_geometry(const FrameStore& store, const ColorLearning& colors,
 
   if (!options.colors_only) {
     GeometryAdvice advice{assumed_mounting(camera).axes, camera.height};
-    if (camera.optics_origin != OpticsOrigin::kLines) advice.optics = camera.optics;
+    // A mirror is never made and mounted quite as it was designed.
+    const bool measured = camera.optics_origin == OpticsOrigin::kBoard ||
+                          camera.optics_origin == OpticsOrigin::kImport;
+    if (measured) advice.optics = camera.optics;
     Result<GeometryLearning> learned =
         learn_geometry(store, calibration.profile.field, colors, advice, *options.executor);
     if (learned) {
       hide(learned->fixtures, camera.hidden);
       calibration.profile.field = learned->field;
       camera.optics = learned->camera.optics;
+      if (!measured) camera.optics_origin = OpticsOrigin::kLines;
       camera.placement = {learned->camera.mounting, learned->check.residual_px, learned->range,
                           learned->height_error, learned->scale_error};
       // A cone hides the robot, and the lines have now shown that this is a mirror.
@@ -97,6 +101,11 @@ void update_geometry(const FrameStore& store, const ColorLearning& colors,
       return;
     }
     problems.push_back(learned.error());
+    if (measured && learned.error().code == "wrong_field") {
+      problems.back().message +=
+          " Or the profile's optics are not this camera's: calibrate into a new profile to learn "
+          "them from the lines.";
+    }
     problems.push_back(
         camera.placement
             ? Problem{"geometry_kept", "The camera's geometry stays as it was learned before."}

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "ocellus/color/tint.hpp"
+
 namespace ocellus {
 namespace {
 
@@ -17,11 +19,6 @@ constexpr double kLeastShadow = 1.33;
 constexpr double kFarthest = 8;
 
 double grey_of(Rgb color) { return (color.r + color.g + color.b) / 3.0; }
-
-Vec3 tint_of(Rgb color) {
-  const double grey = grey_of(color);
-  return (1 / (grey + 8)) * Vec3{color.r - grey, color.g - grey, color.b - grey};
-}
 
 }  // namespace
 
@@ -87,7 +84,7 @@ bool ObstacleFinder::is_floor(Rgb color, bool by_table) const {
   if (usual < kLeastTint * kLeastTint) return by_table;
   // Stray light gives black the floor's tint.
   if (!by_table && grey_of(color) < darkest_floor_) return false;
-  const Vec3 tint = tint_of(color);
+  const Vec2 tint = tint_of(color);
   const double alike = dot(tint, floor_tint_);
   return alike > 0.35 * usual && (by_table || alike * alike > 0.55 * usual * dot(tint, tint));
 }

@@ -114,6 +114,14 @@ TEST_F(Geometry, OverheadPositionsAreInTheFieldFrameAndTheHeightIsAskedFor) {
   ASSERT_GE(errors.ball.size(), 2);
   EXPECT_LT(quantile(errors.ball, 1), 0.02);
   EXPECT_TRUE(errors.position.empty());
+
+  // The goals tell which way round the camera hangs.
+  world.camera.right = -1 * world.camera.right;
+  world.camera.down = -1 * world.camera.down;
+  frames = render_frames(world, 3);
+  const Errors turned = errors_of(learn(field, {.view = View::kOverhead}), 6);
+  ASSERT_GE(turned.ball.size(), 2);
+  EXPECT_LT(quantile(turned.ball, 1), 0.02);
 }
 
 TEST_F(Geometry, LinesALittleElsewhereAreMeasuredByTheWalls) {

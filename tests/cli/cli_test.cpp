@@ -153,6 +153,11 @@ TEST_F(Calibrated, TheMountingHoldsUntilGivenAnew) {
             std::tuple(Forward::kDown, false, 0.12));
 }
 
+TEST_F(Calibrated, AProfileWithOnlyACameraIsRefused) {
+  succeed("mirror design sphere -o camera.json");
+  EXPECT_THAT(refuse("run frames --profile camera.json"), testing::HasSubstr("only a camera"));
+}
+
 TEST_F(Calibrated, HintsCanSwapTheGoals) {
   std::string hints = "image,x,y,label\n";
   std::optional<Rgb> yellow;

@@ -39,7 +39,7 @@ class Calibrator {
   Result<> add(const ImageView& frame, std::string name);
 
   /// Classes that these frames do not show keep the colours that they have in `previous`. Its
-  /// optics are kept if they came from a board, a file or a design, and so is all of its geometry
+  /// optics are kept if they came from a board or a file, and so is all of its geometry
   /// if these frames teach none.
   [[nodiscard]] Result<Calibration> finish(const Profile* previous = nullptr) const;
 

@@ -47,7 +47,7 @@ class ObstacleFinder {
                                                       const ObjectPlacer& placer) const;
 
   const Field& field_;
-  Vec3 floor_tint_;
+  Vec2 floor_tint_;
   double darkest_floor_;
   double farthest_;
   Vec2 foot_;

@@ -40,7 +40,7 @@ class Learner {
     learning_.check = trials.check;
     learning_.range = range_of(evidence_, *solution);
     learning_.camera = colors_.view == View::kOverhead
-                           ? over_field(*solution)
+                           ? over_field(*solution, evidence_.field, store_)
                            : on_robot(solution->camera, advice_.axes, store_, colors_,
                                       evidence_.field.floor.color);
     return std::move(learning_);
@@ -122,11 +122,11 @@ class Learner {
   }
 
   Result<> find_height(Solution& solution) {
-    constexpr double kGuessError = 0.35;
+    const double guess_error = mirror_ ? 0.35 : 0.7;
     constexpr double kTapeError = 0.03;
     const double fitted = solution.camera.mounting.position.z;
     const std::optional<Estimate> seen = seen_height(solution);
-    Estimate height = seen.value_or(Estimate{fitted, kGuessError});
+    Estimate height = seen.value_or(Estimate{fitted, guess_error});
     learning_.height_source = mirror_ ? HeightSource::kLandmarks : HeightSource::kLines;
     if (advice_.height) {
       if (seen && std::abs(std::log(*advice_.height / seen->value)) > 0.2 + 3 * seen->error) {

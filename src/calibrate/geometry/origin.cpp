@@ -2,6 +2,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "ocellus/color/tint.hpp"
+#include "ocellus/core/hsv.hpp"
 #include "ocellus/core/statistics.hpp"
 #include "steps.hpp"
 
@@ -61,6 +63,34 @@ std::optional<Vec2> body_centre(const std::vector<Vec2>& edge, double height) {
                                                                        : std::nullopt;
 }
 
+bool looks_like(Rgb color, const ColorWord& word) {
+  constexpr double kLeastAgreement = 0.25;
+  const Vec2 seen = tint_of(color);
+  const Vec2 meant = tint_of(rgb_of({word.hue, word.saturation, word.value}));
+  return dot(seen, meant) > std::max(kLeastAgreement, 0.85 * norm(seen) * norm(meant));
+}
+
+// How many of some points on the landmarks have about their hues. From above they are too thin to
+// have been learned.
+int landmarks_in_place(const Camera& camera, const Field& field, const FrameStore& store) {
+  constexpr int kAlong = 12;
+  const RgbImage& image = store.frames().front().fine;
+  int count = 0;
+  for (const Landmark& landmark : field.landmarks) {
+    const std::optional<ColorWord> word = find_color_word(field.colors[landmark.color - 1].word);
+    for (int i = 0; word && i < 3 * kAlong; ++i) {
+      const Vec2 foot = landmark.from + (i % kAlong + 0.5) / kAlong * (landmark.to - landmark.from);
+      const double height = std::lerp(landmark.bottom, landmark.top, (i + 0.5) / (3 * kAlong));
+      const std::optional<Vec2> pixel = camera.pixel({foot.x, foot.y, height});
+      if (!pixel || !(norm(*pixel) < kMaxImageSide)) continue;
+      const int x = static_cast<int>(std::lrint(pixel->x)) / store.fine_scale();
+      const int y = static_cast<int>(std::lrint(pixel->y)) / store.fine_scale();
+      count += image.size().contains(x, y) && looks_like(image(x, y), *word) ? 1 : 0;
+    }
+  }
+  return count;
+}
+
 }  // namespace
 
 Camera on_robot(Camera camera, const Mat3& assumed_axes, const FrameStore& store,
@@ -86,17 +116,25 @@ Camera on_robot(Camera camera, const Mat3& assumed_axes, const FrameStore& store
   return camera;
 }
 
-Camera over_field(const Solution& solution) {
+Camera over_field(const Solution& solution, const Field& field, const FrameStore& store) {
+  constexpr int kClearLead = 5;
+  const auto from = [&](const Pose& pose) {
+    Camera camera = solution.camera;
+    camera.mounting = {{pose.position.x, pose.position.y, camera.mounting.position.z},
+                       rotation({0, 0, pose.heading}) * camera.mounting.axes};
+    return camera;
+  };
   // The views of an overhead camera share one pose, which is its place on the field.
   const auto support = [](const std::optional<PoseFit>& fit) { return fit ? fit->support : 0; };
-  Pose pose = std::ranges::max(solution.poses, {}, support).value_or(PoseFit{}).pose;
-  // The field's x leads to the right of the image, or else up it.
-  const bool backwards = dot(towards(pose.heading), {0.3, 1}) < 0;
-  if (backwards && LineMap(solution.layout.lines()).symmetric()) pose = opposite(pose);
-  Camera camera = solution.camera;
-  camera.mounting = {{pose.position.x, pose.position.y, camera.mounting.position.z},
-                     rotation({0, 0, pose.heading}) * camera.mounting.axes};
-  return camera;
+  const Pose pose = std::ranges::max(solution.poses, {}, support).value_or(PoseFit{}).pose;
+  if (!LineMap(solution.layout.lines()).symmetric()) return from(pose);
+
+  const int lead = landmarks_in_place(from(pose), field, store) -
+                   landmarks_in_place(from(opposite(pose)), field, store);
+  // Where no landmark tells, the field's x leads to the right of the image, or else up it.
+  const bool right_way =
+      std::abs(lead) >= kClearLead ? lead > 0 : dot(towards(pose.heading), {0.3, 1}) > 0;
+  return from(right_way ? pose : opposite(pose));
 }
 
 }  // namespace ocellus

@@ -113,6 +113,7 @@ struct Trials {
                               const ColorLearning& colors, Label floor);
 
 /// An overhead camera in the field frame.
-[[nodiscard]] Camera over_field(const Solution& solution);
+[[nodiscard]] Camera over_field(const Solution& solution, const Field& field,
+                                const FrameStore& store);
 
 }  // namespace ocellus
