@@ -21,14 +21,28 @@ std::vector<Expectation> expectations(const Field& field, std::span<const Hinted
   return expected;
 }
 
+void find_lines(Survey& survey) {
+  find_line_color(survey);
+  mark_line_colors(survey);
+  survey.for_each_sketch([&](Sketch& sketch, int) { label_lines(survey, sketch); });
+}
+
+// Pale markers pass for lines until they are known.
+void find_lines_again(Survey& survey) {
+  if (survey.line() == survey.floor()) return;
+  for (Sketch& sketch : survey.sketches) {
+    std::ranges::replace_if(
+        sketch.labels.values(), [&](Label label) { return label != survey.floor(); }, kUnknown);
+  }
+  find_lines(survey);
+}
+
 // Finds the floor and its lines, and returns how like a floor it is.
 double find_ground(Survey& survey) {
   std::ranges::fill(survey.typical, std::nullopt);
   const double score = find_floor(survey);
   if (score == 0) return 0;
-  find_line_color(survey);
-  mark_line_colors(survey);
-  survey.for_each_sketch([&](Sketch& sketch, int) { label_lines(survey, sketch); });
+  find_lines(survey);
   survey.moved = camera_moved(survey);
   return score;
 }
@@ -72,6 +86,9 @@ void relabel(Survey& survey, const Swatches& swatches, const ColorTable& table) 
     ground_swatches.push_back(is_object ? kUnknown : label);
     object_swatches.push_back(is_object ? label : kUnknown);
   }
+  // From above, walls of the lines' colour are lines too, and what is wider is the hall's floor.
+  const Label wall =
+      survey.view == View::kOverhead && survey.wall() == survey.line() ? kUnknown : survey.wall();
   survey.for_each_sketch([&](Sketch& sketch, int) {
     LabelImage painted;
     survey.paint(sketch, ground_swatches, painted);
@@ -81,7 +98,7 @@ void relabel(Survey& survey, const Swatches& swatches, const ColorTable& table) 
                              if (std::ranges::count(object_colors, before) > 0) return before;
                              // Colour alone makes no line, but it does keep a pixel out of the
                              // background.
-                             if (now == kUnknown || now == survey.floor() || now == survey.wall()) {
+                             if (now == kUnknown || now == survey.floor() || now == wall) {
                                return now;
                              }
                              return now == survey.line() ? kLikeLine : kDoubtful;
@@ -110,6 +127,10 @@ Result<ColorLearning> learn_colors(const FrameStore& store, const Field& field,
   if (*body) {
     hide_beyond_rim(survey, **body);
     hide_core(survey, **body);
+  }
+  if (survey.shows_markers()) {
+    find_markers(survey);
+    find_lines_again(survey);
   }
   find_walls(survey);
   const Swatches swatches(survey);

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "ocellus/vision/target.hpp"
@@ -21,15 +23,22 @@ class Diagnosis {
           "Save frames from a few open places on the field, or give --view forward if there is no "
           "mirror.");
     }
-    if (field_.markers != Markers::kNone) {
+    if (field_.markers != Markers::kNone && !survey_.shows_markers()) {
       add("markers_not_learned",
-          "Robots' markers are not recognised, and could pass for the ball. So on this field only "
-          "the floor, lines and walls are learned unaided; give --hints for any other class.");
+          "Robots' markers are recognised only from above, and could pass for the ball. So only "
+          "the floor, lines and walls were learned unaided; give --hints for any other class, or "
+          "--view overhead if the camera does look down on the field.");
     }
     check_floor();
     check_shared_classes();
     for (std::size_t label = 1; label <= field_.colors.size(); ++label) {
       if (!is_seen(label)) explain_unseen(label);
+    }
+    if (!unworn_.empty()) {
+      add("unseen_color",
+          "No robot was seen to wear {}. If one does, add a frame that shows it standing clear of "
+          "the others.",
+          fmt::join(unworn_, " or "));
     }
     for (const LearnedColor& color : learning_.palette.colors) {
       if (!is_seen(color.label)) continue;
@@ -101,7 +110,10 @@ class Diagnosis {
           "No {} walls were seen. Add a frame that shows a wall, or leave the walls out of the "
           "field file.",
           name(label));
-    } else if (target != targets_.end() && field_.markers == Markers::kNone) {
+    } else if (target == targets_.end() && survey_.shows_markers()) {
+      unworn_.push_back(name(label));
+    } else if (target != targets_.end() &&
+               (field_.markers == Markers::kNone || survey_.shows_markers())) {
       add("unseen_color",
           "No {} was seen, so {} will not be found. Add a frame that shows it whole, close by and "
           "with nothing touching it.",
@@ -164,6 +176,7 @@ class Diagnosis {
   const Field& field_;
   const ColorLearning& learning_;
   std::vector<Target> targets_;
+  std::vector<std::string_view> unworn_;  // Marker colours.
   std::vector<Problem> problems_;
 };
 

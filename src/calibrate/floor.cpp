@@ -105,14 +105,17 @@ float grain_of(const Plane<Shade>& cells, const Paint& paint) {
 }
 
 // How far from its paint the floor may be followed. A grey one would run on into grey walls.
-float reach_of(const Paint& paint) {
+// From above, walls show an edge, and a black floor runs from glare to the lens's dark corners.
+float reach_of(const Paint& paint, View view) {
+  if (view == View::kOverhead) return 2.5F;
   return 1 + 0.5F * ramp(paint.typical().saturation(), 0.08, 0.18);
 }
 
 // Follows the floor from its large plain stretches into shadow and glare, but across no edge.
-Mask grow_ground(const Plane<Shade>& cells, const Paint& paint) {
-  const float farthest = reach_of(paint);
-  const float grain = grain_of(cells, paint);
+Mask grow_ground(const Plane<Shade>& cells, const Paint& paint, View view) {
+  const float farthest = reach_of(paint, view);
+  // Compression leaves steps in a dark floor that has no texture to hide them.
+  const float grain = std::max(grain_of(cells, paint), view == View::kOverhead ? 0.04F : 0);
   Mask ground(cells.size());
   for_each_place(cells.size(), [&](int x, int y) {
     ground(x, y) = paint.distance(cells(x, y)) < 1 && is_smooth(cells, x, y, 1.5F * grain);
@@ -158,16 +161,32 @@ Mask grow_ground(const Plane<Shade>& cells, const Paint& paint) {
 
 void label_floor(const Survey& survey, const Paint& paint, std::span<const Shade> shades,
                  Sketch& sketch) {
-  sketch.ground = grow_ground(sketch.cells, paint);
+  sketch.ground = grow_ground(sketch.cells, paint, survey.view);
   std::vector<float> distances(shades.size());
   std::ranges::transform(shades, distances.begin(),
                          [&](Shade shade) { return paint.distance(shade); });
   // Single pixels are noisier than cells, so those of a floor cell get more room.
   for_each_place(survey.size, [&](int x, int y) {
-    const float farthest = survey.cell_at(sketch.ground, x, y) != 0 ? 1.7F : 1;
-    sketch.labels(x, y) = distances[sketch.swatch(x, y)] < farthest ? survey.floor() : kUnknown;
+    const bool on_ground = survey.cell_at(sketch.ground, x, y) != 0;
+    const std::uint32_t swatch = sketch.swatch(x, y);
+    const bool is_floor =
+        distances[swatch] < (on_ground ? 1.7F : 1) ||
+        (on_ground && survey.view == View::kOverhead &&
+         contrast(shades[swatch], survey.cell_at(sketch.cells, x, y)) < 2 * kSmooth);
+    sketch.labels(x, y) = is_floor ? survey.floor() : kUnknown;
   });
   survey.trace(sketch.labels, sketch.outline);
+  if (survey.view != View::kOverhead || paint.typical().saturation() > 0.2F) return;
+
+  // A black floor has no tint of its own, so the camera's blotches of false colour are all it has.
+  constexpr float kBlotch = 0.2F;
+  for_each_within(sketch.outline, survey.size, 0, 1, [&](int x, int y) {
+    const Shade shade = shades[sketch.swatch(x, y)];
+    if (contrast(shade, paint.typical()) < kBlotch &&
+        std::abs(shade.light - paint.typical().light) < 0.5F) {
+      sketch.labels(x, y) = survey.floor();
+    }
+  });
 }
 
 }  // namespace

@@ -91,6 +91,7 @@ void FrameStore::add(const RgbImage& frame) {
   if (turn % spacing_ != 0) return;
   frames_.push_back({number, quieten(shrink(frame, scale_)), pick(frame, scale_),
                      keep_fine_ ? shrink(frame, fine_scale_) : RgbImage()});
+  if (keep_close_ups_) frames_.back().close_ups = CloseUps(frame, frames_.back().smooth, scale_);
 }
 
 }  // namespace ocellus

@@ -42,7 +42,8 @@ void find_line_color(Survey& survey) {
       const RgbImage& image = sketch.frame->smooth;
       for_each_within(sketch.outline, survey.size, 3 * sketch.outline.tolerance(), kQuickStride,
                       [&](int x, int y) {
-                        if (test.contrast(image, sketch.labels, survey.floor(), x, y) > 0) {
+                        if (sketch.spotted(x, y) == 0 &&
+                            test.contrast(image, sketch.labels, survey.floor(), x, y) > 0) {
                           by_frame[index].push_back(image(x, y));
                         }
                       });
@@ -52,6 +53,8 @@ void find_line_color(Survey& survey) {
     return colors;
   };
 
+  if (survey.line() == survey.floor()) return;
+  survey.typical[survey.line()].reset();
   std::vector<Rgb> best;
   for (const Rgb line : likely_line_colors(survey)) {
     std::vector<Rgb> colors = ridge_colors(line);
@@ -66,7 +69,12 @@ void find_line_color(Survey& survey) {
   const auto middle = best.begin() + std::ssize(best) / 2;
   std::ranges::nth_element(best, middle, {},
                            [&](Rgb color) { return contrast(shade_of(color), shade_of(floor)); });
-  survey.typical[survey.line()] = median_color(std::span(middle, best.end()));
+  const Rgb line = median_color(std::span(middle, best.end()));
+  // Some of these fields have no lines, and then a seam or a scuff must not pass for one.
+  constexpr float kFaintestFromAbove = 0.13F;
+  if (survey.shows_markers() && contrast(shade_of(line), shade_of(floor)) < kFaintestFromAbove)
+    return;
+  survey.typical[survey.line()] = line;
 }
 
 void mark_line_colors(Survey& survey) {

@@ -70,6 +70,7 @@ void doubt_beside(const Survey& survey, const LabelImage& objects, int x, int y,
 void label_objects(const Survey& survey, const Swatches& swatches, std::span<const Label> by_swatch,
                    Sketch& sketch) {
   std::vector<Target> targets = targets_of(survey.field, survey.view);
+  std::erase_if(targets, [&](const Target& target) { return survey.is_left_to_spots(target); });
   Lookout lookout(survey, targets);
   LabelImage objects;
   survey.paint(sketch, by_swatch, objects);

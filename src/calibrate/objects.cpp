@@ -122,10 +122,7 @@ void find_objects(Survey& survey, const Swatches& swatches) {
   std::vector<Target> targets = targets_of(survey.field, survey.view);
   const std::vector<Label> own_colors = survey.field.object_colors();
   std::erase_if(targets, [&](const Target& target) {
-    // A marker on a robot is as round as the ball, and nothing here knows markers.
-    const bool unsafe =
-        survey.field.markers != Markers::kNone && survey.expected[target.color].hinted().empty();
-    return unsafe || std::ranges::count(own_colors, target.color) == 0;
+    return survey.is_left_to_spots(target) || std::ranges::count(own_colors, target.color) == 0;
   });
   if (targets.empty()) return;
 

@@ -24,6 +24,12 @@ float contrast(Shade a, Shade b) {
   return length(a.u - b.u, a.v - b.v, kLightWeight * (a.light - b.light));
 }
 
+float distance_between(Rgb a, Rgb b) { return length(a.r - b.r, a.g - b.g, a.b - b.b); }
+
+float turn_between(Shade a, Shade b) {
+  return std::atan2(a.u * b.v - a.v * b.u, a.u * b.u + a.v * b.v);
+}
+
 float contrast_with_blend(Shade color, Shade one, Shade other) {
   const auto squared = [](float value) { return value * value; };
   const float span = squared(contrast(one, other)) + 1e-9F;
@@ -109,8 +115,7 @@ double Expectation::fit(Shade color, const Balance& balance) const {
     return kLeast + (1 - kLeast) * bell(color.saturation() / (0.35 - 0.15 * word_->value)) *
                         bell(lightness / 0.6);
   }
-  const double turn =
-      std::atan2(color.u * meant.v - color.v * meant.u, color.u * meant.u + color.v * meant.v);
+  const double turn = turn_between(color, meant);
   return kLeast + (1 - kLeast) * bell(turn / kHueSpread) * ramp(paleness, 0.2, 0.55) *
                       (0.75 + 0.25 * ramp(paleness, 0.55, 0.9)) * bell(lightness / 1.3);
 }

@@ -13,6 +13,12 @@ namespace ocellus {
 /// How different two colours look, with light counting for less than paint.
 [[nodiscard]] float contrast(Shade a, Shade b);
 
+/// In grey levels.
+[[nodiscard]] float distance_between(Rgb a, Rgb b);
+
+/// The angle from one hue to another, in radians.
+[[nodiscard]] float turn_between(Shade a, Shade b);
+
 /// The contrast with the nearest blend of two colours.
 [[nodiscard]] float contrast_with_blend(Shade color, Shade one, Shade other);
 

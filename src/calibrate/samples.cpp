@@ -13,6 +13,7 @@ constexpr std::size_t kBackgroundSamples = 12000;
 // Where colours overlap, each class has a say in proportion to its pixels and to the harm of
 // losing one. A stray pixel of an object's colour does little harm, since it makes no object.
 constexpr double kBallWorth = 6;
+constexpr double kMarkerWorth = 8;
 constexpr double kLandmarkWorth = 1;
 constexpr double kLineWorth = 2;
 // What lies outside the field is masked whatever its colour.
@@ -85,7 +86,7 @@ Label teaches(const Survey& survey, const Sketch& sketch, const Suspicions& susp
               int y, Zone zone) {
   const Label label = sketch.labels(x, y);
   const std::uint32_t swatch = sketch.swatch(x, y);
-  if (survey.hidden(x, y) != 0) return kDoubtful;
+  if (survey.hidden(x, y) != 0 || sketch.spotted(x, y) != 0) return kDoubtful;
   if (label == kLikeLine) {
     return zone == Zone::kFloor && suspicions.line[swatch] ? survey.line() : kDoubtful;
   }
@@ -117,9 +118,12 @@ Tally sort_pixels(const Survey& survey, const Sketch& sketch, const Suspicions& 
       tally.pools[label].push_back(sketch.frame->sharp(x, y));
     }
   }
-  for (std::size_t label = 0; label < tally.pools.size(); ++label) {
-    std::vector<Rgb>& pool = tally.pools[label];
-    tally.pixels[label] = pool.size();
+  std::ranges::transform(tally.pools, tally.pixels.begin(), std::ranges::size);
+  for (const NamedSpot& spot : sketch.spots) {
+    std::ranges::copy(spot.samples, std::back_inserter(tally.pools[spot.label]));
+    tally.pixels[spot.label] += spot.area;
+  }
+  for (std::vector<Rgb>& pool : tally.pools) {
     std::vector<Rgb> kept(std::min(pool.size(), kBackgroundSamples));
     for (std::size_t i = 0; i < kept.size(); ++i) {
       std::swap(pool[i], pool[i + random.below(pool.size() - i)]);
@@ -136,7 +140,7 @@ std::vector<Rgb> draw(std::span<const Tally> tallies, Label label, std::size_t m
   double total = 0;
   double total_say = 0;
   for (const Tally& tally : tallies) {
-    total += tally.pixels[label];
+    total += std::max<double>(tally.pixels[label], tally.pools[label].size());
     total_say += std::sqrt(tally.pixels[label]);
   }
   std::vector<Rgb> samples;
@@ -172,13 +176,18 @@ Samples draw_samples(Survey& survey, const Swatches& swatches, std::uint64_t see
     if (pixels(label) == 0) continue;
     double worth = label == survey.line() && label != survey.floor() ? kLineWorth : 1;
     if (std::ranges::count(objects, label) > 0) {
-      worth = std::ranges::count(survey.field.movables, label, &Movable::color) > 0
-                  ? kBallWorth
-                  : kLandmarkWorth;
+      worth = survey.shows_markers() ? kMarkerWorth : kLandmarkWorth;
+      if (std::ranges::count(survey.field.movables, label, &Movable::color) > 0) worth = kBallWorth;
+    }
+    double say = worth * pixels(label);
+    // How few pixels the markers have is an accident of the frames, and no reason to lose them.
+    if (survey.shows_markers() && survey.line() != survey.floor() &&
+        std::ranges::count(objects, label) > 0) {
+      say = std::max(say, kLineWorth * pixels(survey.line()));
     }
     samples.colors.push_back({.label = static_cast<Label>(label),
                               .samples = draw(tallies, label, kClassSamples, random),
-                              .weight = worth * pixels(label) / std::max(pixels(kUnknown), 1.0)});
+                              .weight = say / std::max(pixels(kUnknown), 1.0)});
   }
   return samples;
 }

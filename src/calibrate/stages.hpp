@@ -61,6 +61,11 @@ void hide_core(Survey& survey, const Disc& body);
 /// Hides all of the robot, sparing the balls that are labelled.
 void hide_body(Survey& survey, const std::optional<Disc>& disc);
 
+// markers.cpp, with spots.hpp
+
+/// Finds the robots' markers and the ball from above, and gives each its class.
+void find_markers(Survey& survey);
+
 // walls.cpp
 
 /// Labels the colour that borders the floor, if the field has walls.

@@ -48,6 +48,7 @@ Survey::Survey(const FrameStore& store, const Field& described,
       expected(std::move(expectations)),
       executor(workers),
       size(store.frames().front().smooth.size()),
+      scale(store.scale()),
       cell_size(std::max(2, (std::max(size.width, size.height) + kCellsAcross - 1) / kCellsAcross)),
       exposure(first_balance(store)),
       sketches(store.frames().size()),
@@ -66,6 +67,7 @@ Survey::Survey(const FrameStore& store, const Field& described,
   for_each_sketch([&](Sketch& sketch, int index) {
     sketch.frame = &store.frames()[index];
     sketch.labels.reset(size);
+    sketch.spotted.reset(size);
     sketch.swatch.reset(size);
     std::ranges::transform(sketch.frame->smooth.values(), sketch.swatch.values().begin(),
                            [&](Rgb color) { return swatch_of[ColorTable::cell_of(color)]; });
@@ -92,6 +94,11 @@ Balance Survey::balance() const {
 
 Vec2 Survey::centre_of_cell(int x, int y) const {
   return {(x + 0.5) * cell_size - 0.5, (y + 0.5) * cell_size - 0.5};
+}
+
+std::size_t Survey::swatch_near(Rgb color) const {
+  const auto distance = [color](Rgb swatch) { return distance_between(swatch, color); };
+  return std::ranges::min_element(swatches, {}, distance) - swatches.begin();
 }
 
 void Survey::for_each_sketch(FunctionRef<void(Sketch&, int)> task) {

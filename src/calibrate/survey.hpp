@@ -8,6 +8,7 @@
 #include "ocellus/calibrate/frame_store.hpp"
 #include "ocellus/core/executor.hpp"
 #include "ocellus/vision/surroundings.hpp"
+#include "ocellus/vision/target.hpp"
 #include "paint.hpp"
 
 namespace ocellus {
@@ -19,6 +20,14 @@ inline constexpr Label kLikeLine = 254;
 
 inline constexpr std::array<std::array<int, 2>, 4> kNeighbours{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
 
+/// A marker or a ball, seen from above.
+struct NamedSpot {
+  Label label = kUnknown;
+  double area = 0;  ///< In the stored frame.
+  Rgb color;
+  std::vector<Rgb> samples;
+};
+
 /// One frame, and what calibration has made of it so far.
 struct Sketch {
   const StoredFrame* frame = nullptr;
@@ -28,6 +37,9 @@ struct Sketch {
   Mask ground;  ///< The cells that are plain floor.
   LabelImage labels;
   FloorOutline outline;
+
+  std::vector<NamedSpot> spots;
+  Mask spotted;  ///< Their pixels, which teach nothing else.
 };
 
 /// The frames under study, and what is known of them all. Each stage of calibration adds to it.
@@ -39,6 +51,7 @@ struct Survey {
   std::vector<Expectation> expected;  ///< By label.
   Executor& executor;
   Size size;         ///< Of the stored frames.
+  int scale;         ///< The pixels of a full frame along one of theirs.
   int cell_size;     ///< In their pixels.
   Balance exposure;  ///< A first guess, made before anything is recognised.
 
@@ -56,6 +69,13 @@ struct Survey {
   [[nodiscard]] Label floor() const { return field.floor.color; }
   [[nodiscard]] Label line() const { return field.lines ? field.lines->color : floor(); }
   [[nodiscard]] Label wall() const { return field.walls ? field.walls->color : kUnknown; }
+  [[nodiscard]] bool shows_markers() const {
+    return view == View::kOverhead && field.markers != Markers::kNone;
+  }
+  /// A marker is as round as a ball, so without a hint only `find_markers` can tell them apart.
+  [[nodiscard]] bool is_left_to_spots(const Target& target) const {
+    return field.markers != Markers::kNone && expected[target.color].hinted().empty();
+  }
   [[nodiscard]] Balance balance() const;
   [[nodiscard]] Size cell_grid() const { return sketches.front().cells.size(); }
   [[nodiscard]] Vec2 centre_of_cell(int x, int y) const;
@@ -66,6 +86,9 @@ struct Survey {
     return cells(std::min(x / cell_size, cells.width() - 1),
                  std::min(y / cell_size, cells.height() - 1));
   }
+
+  /// The swatch that is most like a colour.
+  [[nodiscard]] std::size_t swatch_near(Rgb color) const;
 
   /// Runs in parallel.
   void for_each_sketch(FunctionRef<void(Sketch&, int index)> task);

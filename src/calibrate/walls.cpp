@@ -38,6 +38,8 @@ void find_walls(Survey& survey) {
   constexpr double kLeastScore = 0.04;
   if (!survey.field.walls || survey.typical[survey.field.walls->color]) return;
   const Label wall = survey.field.walls->color;
+  // From above they would have been found as lines. What lies past the edge is the hall's floor.
+  if (survey.view == View::kOverhead && wall == survey.line()) return;
 
   const Balance balance = survey.balance();
   std::vector<WeightedShade> band(survey.swatches.size());

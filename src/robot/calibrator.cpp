@@ -84,7 +84,7 @@ struct Calibrator::State {
 
 Calibrator::Calibrator(Field field, CalibrationOptions options)
     : state_(new State{.field = std::move(field), .options = std::move(options)}) {
-  state_->store = FrameStore(has_layout(state_->field));
+  state_->store = FrameStore(has_layout(state_->field), state_->field.markers != Markers::kNone);
 }
 Calibrator::Calibrator(Calibrator&&) noexcept = default;
 Calibrator& Calibrator::operator=(Calibrator&&) noexcept = default;

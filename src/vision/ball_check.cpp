@@ -68,6 +68,8 @@ double size_fits(double diameter, double depth, const Target& ball, const Surrou
     // At 1 it would be at the far end of the field, which is possible but rare.
     const double nearness = diameter / (ball.least_angle * floor_radius);
     fit *= ramp(nearness, 0.3, 0.8) * (0.5 + 0.5 * ramp(nearness, 0.8, 3.5));
+    // From above it is about 2.5 everywhere, or more if only part of the floor is in view.
+    if (around.view == View::kOverhead) fit *= ramp(nearness, 0.8, 1.7);
   }
   // The further in, the nearer to the camera, and so the larger.
   if (around.view != View::kOverhead && depth > 0) fit *= ramp(diameter / depth, 0.04, 0.1);

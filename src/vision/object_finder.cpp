@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <tuple>
 
 #include "checks.hpp"
@@ -70,6 +71,8 @@ void ObjectFinder::find_target(int index, std::span<const Blob> blobs, const Sur
         is_ball ? ball_quality(patch, target, around) : landmark_quality(patch, target, around);
     if (quality == 0) continue;
     if (is_ball) quality *= solitude(patch, parts, blobs);
+    if (is_ball && around.view == View::kOverhead)
+      quality *= unlike_marker(patch, target.color, blobs);
     // A goal may be an open frame, whose centroid lies in the crossbar.
     const Vec2 centre = is_ball ? patch.centroid() : patch.box().centre();
     candidates_.push_back({index, quality, centre, patch, parts});
@@ -88,6 +91,27 @@ double ObjectFinder::solitude(const Patch& ball, std::span<const int> parts,
         blobs[blob].area * ramp(ball.gap_to(patches_[blob]) / std::sqrt(ball.area()), 1.6, 0.6);
   }
   return 0.35 + 0.65 * ramp(company / ball.area(), 1.5, 0.2);
+}
+
+// A ball may lie against a robot, but then it must be plainly round, and not a patch of its tag.
+double ObjectFinder::unlike_marker(const Patch& ball, Label color,
+                                   std::span<const Blob> blobs) const {
+  const double side = std::sqrt(ball.area());
+  double company = 0;
+  for (int blob = 0; blob < std::ssize(blobs) && blobs[blob].area > 0.1 * ball.area(); ++blob) {
+    const double distance = norm(blobs[blob].centroid - ball.centroid());
+    // What lies within it is its own highlight.
+    if (blobs[blob].label == color || distance > 4 * side ||
+        (distance < side / 2 && blobs[blob].area < ball.area()))
+      continue;
+    company += blobs[blob].area * ramp(ball.gap_to(patches_[blob]) / side, 0.8, 0.4);
+  }
+  double reach = 0;
+  for (const Vec2 extreme : ball.extremes())
+    reach = std::max(reach, norm(extreme - ball.centroid()));
+  // A square fills two thirds of the circle through its corners.
+  const double filled = ball.area() / (std::numbers::pi * reach * reach);
+  return std::lerp(1.0, 0.9 * ramp(filled, 0.74, 0.92), ramp(company / ball.area(), 0.1, 0.4));
 }
 
 bool ObjectFinder::on_field(int blob, const FloorOutline& outline) const {

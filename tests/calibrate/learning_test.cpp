@@ -169,12 +169,12 @@ TEST(Calibration, LeavesOutABlankFrameAndSaysSo) {
               Contains(testing::Field(&Problem::message, testing::HasSubstr("frame 0"))));
 }
 
-TEST(Calibration, DoesNotGuessTheBallAmongMarkers) {
+TEST(Calibration, DoesNotGuessTheBallAmongMarkersFromTheSide) {
   const Field field = preset_field("vsss").value();
   const Calibration calibration =
-      calibrate_colors(field, render_frames(sim::draw_world(field, View::kOverhead, kSize, 1), 3))
+      calibrate_colors(field, render_frames(sim::draw_world(field, View::kForward, kSize, 1), 3),
+                       {.view = View::kForward})
           .value();
-  EXPECT_EQ(calibration.profile.camera.view, View::kOverhead);
   EXPECT_THAT(calibration.learned, Contains(field.floor.color));
   EXPECT_THAT(calibration.unseen, Contains(*field.label_of("orange")));
   EXPECT_THAT(calibration.problems,

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "ocellus/calibrate/close_ups.hpp"
 #include "ocellus/core/image.hpp"
 
 namespace ocellus {
@@ -10,16 +11,18 @@ namespace ocellus {
 /// A frame, shrunk to the size that calibration works at.
 struct StoredFrame {
   int number = 0;
-  RgbImage smooth;  ///< Averaged, for finding shapes.
-  RgbImage sharp;   ///< Single pixels with all their noise, for samples.
-  RgbImage fine;    ///< Shrunk less, for placing lines. Empty unless the store was asked for it.
+  RgbImage smooth;     ///< Averaged, for finding shapes.
+  RgbImage sharp;      ///< Single pixels with all their noise, for samples.
+  RgbImage fine;       ///< Shrunk less, for placing lines. Empty unless the store was asked for it.
+  CloseUps close_ups;  ///< For markers. Likewise.
 };
 
 /// Keeps an evenly spread few dozen of any number of frames of one size.
 class FrameStore {
  public:
   FrameStore() = default;
-  explicit FrameStore(bool keep_fine) : keep_fine_(keep_fine) {}
+  explicit FrameStore(bool keep_fine, bool keep_close_ups = false)
+      : keep_fine_(keep_fine), keep_close_ups_(keep_close_ups) {}
 
   void add(const RgbImage& frame);
 
@@ -38,6 +41,7 @@ class FrameStore {
   std::vector<StoredFrame> frames_;
   Size full_size_;
   bool keep_fine_ = false;
+  bool keep_close_ups_ = false;
   int scale_ = 1;
   int fine_scale_ = 1;
   int added_ = 0;

@@ -38,6 +38,8 @@ class ObjectFinder {
 
  private:
   void find_target(int index, std::span<const Blob> blobs, const Surroundings& around);
+  [[nodiscard]] double unlike_marker(const Patch& ball, Label color,
+                                     std::span<const Blob> blobs) const;
   [[nodiscard]] double solitude(const Patch& ball, std::span<const int> parts,
                                 std::span<const Blob> blobs) const;
 
