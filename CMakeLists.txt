@@ -15,7 +15,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/Modules.cmake)
 
 # In the order of docs/architecture.md: a module uses only those before it.
-foreach(module core field color optics vision calibrate robot dewarp formats sim io)
+add_subdirectory(embedded)
+foreach(module core field color optics drive vision calibrate robot dewarp formats sim io)
   add_subdirectory(src/${module})
 endforeach()
 add_subdirectory(apps/cli)
