@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <memory>
 
 #include "command.hpp"
@@ -10,6 +12,7 @@
 #include "ocellus/io/picture.hpp"
 #include "ocellus/io/thread_pool.hpp"
 #include "ocellus/sim/render.hpp"
+#include "sim_scenarios.hpp"
 #include "size_option.hpp"
 
 namespace ocellus::cli {
@@ -20,6 +23,9 @@ namespace fs = std::filesystem;
 constexpr Names<sim::BallPlace, 3> kBallNames{{{"nearby", sim::BallPlace::kNearby},
                                                {"dribbler", sim::BallPlace::kInDribbler},
                                                {"absent", sim::BallPlace::kAbsent}}};
+
+constexpr const char* kRenderExample =
+    "Example:\n  ocellus sim render --field rcj-2026 --frames 12 -o frames/";
 
 struct RenderArguments {
   std::string field;
@@ -95,16 +101,10 @@ Result<> render_frames(const RenderArguments& arguments) {
   });
 }
 
-}  // namespace
-
-Command add_sim(CLI::App& app) {
+Command add_sim_render(CLI::App& sim) {
   const auto arguments = std::make_shared<RenderArguments>();
-  CLI::App* sim = app.add_subcommand("sim", "Make frames to try things on, with no robot");
-  sim->require_subcommand(1);
-  CLI::App* command = sim->add_subcommand("render", "Render a random venue, robot and camera");
-  for (CLI::App* each : {sim, command}) {
-    each->footer("Example:\n  ocellus sim render --field rcj-2026 --frames 12 -o frames/");
-  }
+  CLI::App* command = sim.add_subcommand("render", "Render a random venue, robot and camera");
+  command->footer(kRenderExample);
   command->add_option("--field", arguments->field, "A preset ('ocellus field list') or a YAML file")
       ->required()
       ->type_name("FIELD");
@@ -129,10 +129,19 @@ Command add_sim(CLI::App& app) {
   command->add_flag("--open-goals", arguments->options.open_goals, "Make goals of posts and a bar");
   command->add_flag("--home-made", arguments->options.home_made,
                     "Use a cone, dome or dented mirror, off the camera's axis");
-  command->add_option("--threads", arguments->threads, "Use at most this many (default: all cores)")
-      ->type_name("N")
-      ->check(between(0, 1024));
-  return {sim, [=] { return render_frames(*arguments); }};
+  add_sim_threads(*command, arguments->threads);
+  return {command, [=] { return render_frames(*arguments); }};
+}
+
+}  // namespace
+
+Command add_sim(CLI::App& app) {
+  CLI::App* sim = app.add_subcommand("sim", "Make frames and drive a robot, with no hardware");
+  sim->require_subcommand(1);
+  const std::array commands{add_sim_render(*sim), add_sim_list(*sim), add_sim_run(*sim)};
+  sim->footer(kRenderExample);
+  const auto is_chosen = [](const Command& command) { return command.parser->parsed(); };
+  return {sim, [=] { return std::ranges::find_if(commands, is_chosen)->run(); }};
 }
 
 }  // namespace ocellus::cli

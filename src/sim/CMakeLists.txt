@@ -3,6 +3,9 @@ ocellus_module(sim
     carpet.cpp draw_camera.cpp draw_lighting.cpp draw_moment.cpp draw_world.cpp flawed_rig.cpp
     hall.cpp lighting.cpp mirror_shape.cpp paint.cpp preview.cpp projection.cpp props.cpp
     render.cpp robots.cpp score.cpp sensor.cpp shapes.cpp sizes.cpp stage.cpp
-  PUBLIC ocellus::core ocellus::field)
+    camcorder.cpp mechanics.cpp physique.cpp simulator.cpp
+    outcome_text.cpp scenario.cpp scenarios/driver.cpp scenarios/waypoints.cpp
+  PUBLIC ocellus::core ocellus::field ocellus::robot
+  PRIVATE ocellus::formats nlohmann_json::nlohmann_json)
 # Without errno to set, square roots are single instructions.
 target_compile_options(ocellus_sim PRIVATE -fno-math-errno)

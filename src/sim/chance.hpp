@@ -11,6 +11,12 @@ namespace ocellus::sim {
 inline constexpr double kPi = std::numbers::pi;
 inline constexpr double kDegree = kPi / 180;
 
+// Sequences that lie between those of `draw_world` and those of the other robots.
+inline constexpr std::uint64_t kPhysiqueStream = 50;
+inline constexpr std::uint64_t kMechanicsStream = 51;
+inline constexpr std::uint64_t kSensesStream = 52;
+inline constexpr std::uint64_t kScenarioStream = 53;
+
 /// Draws for the simulator. The order in which C++ evaluates a function's arguments is open, so
 /// two draws share an expression only inside braces, where it is left to right.
 class Chance : public Random {

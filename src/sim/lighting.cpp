@@ -11,6 +11,12 @@ Color color_of_temperature(double kelvin) {
   return (1 / relative(0.54)) * Color{relative(0.60), relative(0.54), relative(0.46)};
 }
 
+Lighting scaled(Lighting lighting, Color factor) {
+  for (Lamp& lamp : lighting.lamps) lamp.power = factor * lamp.power;
+  lighting.ambient = factor * lighting.ambient;
+  return lighting;
+}
+
 Color light_on(const Lighting& lighting, Vec3 point, Vec3 normal) {
   Color light = lighting.ambient;
   for (const Lamp& lamp : lighting.lamps) light += light_from(lamp, point, normal);

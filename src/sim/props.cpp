@@ -60,10 +60,14 @@ void add_person(Vec2 place, Chance& chance, std::vector<Solid>& solids) {
 
 }  // namespace
 
-double distance_to(const LineSegment& segment, Vec2 point) {
+Vec2 nearest_on(const LineSegment& segment, Vec2 point) {
   const Vec2 along = segment.to - segment.from;
   const double share = dot(point - segment.from, along) / std::max(dot(along, along), 1e-12);
-  return norm(point - segment.from - std::clamp(share, 0.0, 1.0) * along);
+  return segment.from + std::clamp(share, 0.0, 1.0) * along;
+}
+
+double distance_to(const LineSegment& segment, Vec2 point) {
+  return norm(point - nearest_on(segment, point));
 }
 
 double depth_of(const Landmark& landmark) {

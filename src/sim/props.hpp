@@ -14,6 +14,7 @@ namespace ocellus::sim {
 
 [[nodiscard]] inline Capsule sphere(Vec3 centre, float radius) { return {centre, centre, radius}; }
 
+[[nodiscard]] Vec2 nearest_on(const LineSegment& segment, Vec2 point);
 [[nodiscard]] double distance_to(const LineSegment& segment, Vec2 point);
 
 /// How far a goal's sides reach into the field. Other landmarks are flat.

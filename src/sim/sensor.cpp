@@ -95,9 +95,12 @@ RgbImage develop(const Plane<Color>& light, const Sensor& sensor, const Moment& 
   executor.for_each(light.height(), [&](int y) {
     Chance chance(moment.seed, y);
     const std::vector<Color> row = blurred_row(light, y, weights);
+    const auto& [depth, phase, phase_per_row] = moment.bands;
+    const float exposure =
+        moment.exposure * static_cast<float>(1 + depth * std::cos(phase + y * phase_per_row));
     for (int x = 0; x < light.width(); ++x) {
       const Vec3 offset = Vec3{static_cast<float>(x), static_cast<float>(y), 0} - middle;
-      const float passed = moment.exposure * (1 - loss * dot(offset, offset));
+      const float passed = exposure * (1 - loss * dot(offset, offset));
       const Color exposed = passed * (sensor.gain * row[x] + grey(sensor.haze));
       const Color toned{tone(exposed.x), tone(exposed.y), tone(exposed.z)};
       const Color luma = grey(dot(toned, {0.299F, 0.587F, 0.114F}));

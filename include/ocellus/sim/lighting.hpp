@@ -28,6 +28,9 @@ struct Lighting {
 /// The colour of a glowing body, with 6,500 K as white and green as 1.
 [[nodiscard]] Color color_of_temperature(double kelvin);
 
+/// The same lamps, each brighter, dimmer or tinted by `factor`.
+[[nodiscard]] Lighting scaled(Lighting lighting, Color factor);
+
 /// What one lamp sheds on a surface, if nothing is in the way.
 [[nodiscard]] inline Color light_from(const Lamp& lamp, Vec3 point, Vec3 normal) {
   const Vec3 way = lamp.position - point;

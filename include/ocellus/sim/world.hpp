@@ -53,6 +53,14 @@ struct Ball {
   Vec2 position;
 };
 
+/// What flicker does to a frame: row `y` gets `1 + depth * cos(phase + y * phase_per_row)` of the
+/// light.
+struct Bands {
+  double depth = 0;
+  double phase = 0;
+  double phase_per_row = 0;
+};
+
 /// Where everything that moves is, in the field frame.
 struct Moment {
   std::uint64_t seed = 0;  ///< For the sensor's noise.
@@ -61,6 +69,7 @@ struct Moment {
   std::vector<Pose> others;  ///< Other robots.
   std::vector<Solid> distractors;
   float exposure = 1;  ///< The drift of the camera's automatic exposure.
+  Bands bands;
 };
 
 enum class BallPlace {
