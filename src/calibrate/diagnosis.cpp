@@ -36,9 +36,10 @@ class Diagnosis {
     }
     if (!unworn_.empty()) {
       add("unseen_color",
-          "No robot was seen to wear {}. If one does, add a frame that shows it standing clear of "
+          "No robot was seen to wear these colours: {}. If one does, add a frame that shows it "
+          "standing clear of "
           "the others.",
-          fmt::join(unworn_, " or "));
+          fmt::join(unworn_, ", "));
     }
     for (const LearnedColor& color : learning_.palette.colors) {
       if (!is_seen(color.label)) continue;

@@ -112,7 +112,7 @@ double word_fit(const Lot& lot, const ColorWord& word, double hue_spread, double
   const double breadth = 1 + 0.5 * ramp(std::abs(word.hue - 125), 45, 15) -
                          0.25 * ramp(std::abs(word.hue - 55), 30, 10);
   const double spread = hue_spread * breadth + 0.02 / (strength + 0.01);
-  const double colourless = ramp(strength, 0.2 - 0.15 * bleached, 0.08 - 0.06 * bleached);
+  const double colourless = ramp(strength, 0.2 - 0.16 * bleached, 0.08 - 0.065 * bleached);
   return -squared(turn_between(lot.shade, meant) / spread) / 2 -
          squared(paleness / (paleness < 0 ? 0.3 + 0.1 * bleached : 0.3)) / 2 -
          squared(lightness / 0.55) / 2 - 5 * colourless;
@@ -176,38 +176,41 @@ double merit(std::span<const Lot> lots, const Lot& lot) {
   return sum;
 }
 
-// Climbs by giving one lot another class, or by exchanging two classes whole.
-void assign(std::span<Lot> lots, std::size_t classes) {
-  const auto total = [&] {
-    double sum = 0;
-    for (const Lot& lot : lots) sum += merit(lots, lot);
-    return sum;
-  };
+// Climbs by giving one lot another class, or by moving a whole class to the place of a second,
+// which moves on to a third.
+void assign(std::vector<Lot>& lots, Label classes) {
   double best = 0;
   bool improved = true;
-  const auto is_better = [&] {
-    const double now = total();
-    if (now <= best + 1e-9) return false;
-    best = now;
-    return improved = true;
-  };
-  const auto exchange = [&](Label one, Label other) {
-    for (Lot& lot : lots) {
-      if (lot.label == one || lot.label == other) lot.label = one + other - lot.label;
+  std::vector<Label> before(lots.size());
+  const auto attempt = [&](FunctionRef<Label(const Lot&)> relabel) {
+    for (std::size_t i = 0; i < lots.size(); ++i)
+      before[i] = std::exchange(lots[i].label, relabel(lots[i]));
+    double total = 0;
+    for (const Lot& lot : lots) total += merit(lots, lot);
+    if (total > best + 1e-9) {
+      best = total;
+      improved = true;
+      return;
     }
+    for (std::size_t i = 0; i < lots.size(); ++i) lots[i].label = before[i];
   };
   while (std::exchange(improved, false)) {
-    for (Lot& lot : lots) {
+    for (const Lot& moved : lots) {
       for (Label label = 0; label <= classes; ++label) {
-        if (lot.gain[label] < 0) continue;
-        const Label before = std::exchange(lot.label, label);
-        if (!is_better()) lot.label = before;
+        if (moved.gain[label] < 0) continue;
+        attempt([&](const Lot& lot) { return &lot == &moved ? label : lot.label; });
       }
     }
-    for (Label one = 1; one <= classes; ++one) {
-      for (Label other = one + 1; other <= classes; ++other) {
-        exchange(one, other);
-        if (!is_better()) exchange(one, other);
+    for (const Lot& moved : lots) {
+      for (Label second = 1; second <= classes; ++second) {
+        for (Label third = 0; third <= classes; ++third) {
+          const Label first = moved.label;
+          if (first == kUnknown || moved.gain[second] < 0) continue;
+          attempt([&](const Lot& lot) {
+            if (lot.label == first) return second;
+            return lot.label == second ? third : lot.label;
+          });
+        }
       }
     }
   }
@@ -241,7 +244,7 @@ std::vector<Label> name_spots(const Survey& survey, std::span<const Spot> spots)
   }
   for (Lot& lot : lots) weigh(survey, balance, brightest, lot);
   for (const Movable& ball : survey.field.movables) favour_the_best(ball.color, lots);
-  assign(lots, survey.field.colors.size());
+  assign(lots, static_cast<Label>(survey.field.colors.size()));
 
   std::vector<Label> labels(spots.size());
   for (const Lot& lot : lots) {
