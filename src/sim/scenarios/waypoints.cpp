@@ -165,7 +165,7 @@ class Waypoints {
       note("reached", reached);
       if (!reached)
         blame(fmt::format("{} {}", arrived ? "stopped" : "ran out of time", miss.text()));
-      if (put_down_) blame("still no pose after being put down");
+      if (put_down_) blame("still no right pose after being put down");
       end_recovery(simulator_.shot().number);
     });
   }
