@@ -9,13 +9,22 @@ namespace {
 constexpr int kToTrack = 20;
 constexpr int kToSearch = 110;
 
+// A goal whose colour is not known can tell nothing, as on a home field that has none.
+Field as_visible(const Profile& profile) {
+  Field field = profile.field;
+  std::erase_if(field.landmarks, [&](const Landmark& landmark) {
+    return profile.palette.find(landmark.color) == nullptr;
+  });
+  return field;
+}
+
 }  // namespace
 
 Ranging::Locating::Locating(const Profile& profile, const Lines& lines, const Camera& camera,
                             double error_px)
     : floor(camera),
       scanner(profile.palette, profile.field.floor.color, lines.color, profile.camera.hidden),
-      localiser(profile.field, error_px),
+      localiser(as_visible(profile), error_px),
       line_width(lines.width) {
   marks.reserve(kToSearch * LineScanner::kMostPerTrack);
   sightings.reserve(profile.field.landmarks.size() + profile.field.movables.size());

@@ -150,6 +150,9 @@ TEST_F(Geometry, AnotherFieldIsRefusedAndTheColoursAreKept) {
     EXPECT_THAT(calibration.problems, has_problem("wrong_field", "--field"));
     EXPECT_EQ(calibration.learned.size(), field.colors.size());
   }
+  Field larger = stretched(field, {1.3, 1.3});
+  larger.floor.size = 1.3 * Vec2{2.43, 1.82};
+  EXPECT_THAT(learn(larger).problems, has_problem("odd_line_width"));
 }
 
 TEST_F(Geometry, AParkedRobotAndAFieldWithNoLayoutAreNamedAsTheCause) {

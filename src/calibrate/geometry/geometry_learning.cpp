@@ -35,6 +35,7 @@ class Learner {
     if (Result<> sound = check_solution(evidence_, colors_.view, *solution, trials); !sound)
       return fail(sound.error());
 
+    doubt_scale(*solution);
     learning_.field = evidence_.field;
     learning_.fixtures = evidence_.fixtures;
     learning_.check = trials.check;
@@ -108,6 +109,15 @@ class Learner {
     if (mirror_) smooth_dents(std::get<FreeForm>(solution.camera.optics));
     settle(evidence_, {freedom_}, {3, 1.5, 1}, solution);
     return {};
+  }
+
+  // Lines of another width are more often other tape than a field of another size, but may be that.
+  void doubt_scale(const Solution& solution) {
+    const std::optional<double> found = wrong_line_width(evidence_, solution, 1.22);
+    if (!found) return;
+    const double described = *evidence_.field.lines->width;
+    learning_.problems.push_back(lines_other_width(described, *found));
+    learning_.scale_error = std::max(learning_.scale_error, std::abs(*found / described - 1) / 2);
   }
 
   // What the frames alone say of the height.

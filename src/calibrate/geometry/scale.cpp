@@ -14,6 +14,7 @@ std::vector<Camera> at_likely_scales(const Evidence& evidence, const Camera& cam
 
   std::vector<std::vector<FloorMark>> views;
   const std::size_t count = std::min(kViews, evidence.views.size());
+  views.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
     views.push_back(
         marks_of(camera, thinned(evidence.views[i * evidence.views.size() / count], kPoints)));

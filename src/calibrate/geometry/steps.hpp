@@ -91,11 +91,13 @@ struct Trials {
 [[nodiscard]] Problem lines_do_not_fit();
 [[nodiscard]] Problem lines_fit_twice();
 [[nodiscard]] Problem walls_elsewhere(const Field& field, double scale);
+[[nodiscard]] Problem lines_other_width(double described, double found);
 [[nodiscard]] Problem lines_moved(const Lines& described, const Lines& found);
 
-/// The width in metres that a solution gives the lines, if it is far from the one described.
+/// The width in metres that a solution gives the lines, if it is off by more than a factor.
 [[nodiscard]] std::optional<double> wrong_line_width(const Evidence& evidence,
-                                                     const Solution& solution);
+                                                     const Solution& solution,
+                                                     double tolerated = 1.6);
 
 /// The field with its lines where `measured` has them. Refuses one that is another field
 /// altogether, or of another shape when no walls have told its size.

@@ -79,8 +79,8 @@ Problem lines_fit_twice() {
       "and with more of the lines and their corners in view."};
 }
 
-std::optional<double> wrong_line_width(const Evidence& evidence, const Solution& solution) {
-  constexpr double kTolerated = 1.6;
+std::optional<double> wrong_line_width(const Evidence& evidence, const Solution& solution,
+                                       double tolerated) {
   const std::optional<double> described = evidence.field.lines->width;
   std::vector<Inlier> inliers = inliers_of(evidence, solution);
   if (!described || inliers.empty()) return std::nullopt;
@@ -97,9 +97,11 @@ std::optional<double> wrong_line_width(const Evidence& evidence, const Solution&
     least.push_back(std::sqrt(std::max(0.0, std::pow(inlier.point->width, 2) - blur * blur)) *
                     inlier.mark.pixel());
   }
-  const bool wrong =
-      median(most) < *described / kTolerated || median(least) > *described * kTolerated;
-  return wrong ? std::optional(median(most)) : std::nullopt;
+  // Where lines are much wider than the blur, taking it out can be trusted both ways.
+  const double sharp = median(least);
+  const double widest = sharp > 0.7 * median(most) ? sharp : median(most);
+  const bool wrong = widest < *described / tolerated || sharp > *described * tolerated;
+  return wrong ? std::optional(widest) : std::nullopt;
 }
 
 Result<Field> field_as_found(const Evidence& evidence, const Solution& measured, bool by_walls) {
@@ -132,6 +134,15 @@ Problem walls_elsewhere(const Field& field, double scale) {
               "Going by the lines, the side walls are {:.2f} m apart, and they are described as "
               "{:.2f} m. If it is the lines that are wrong, so is every distance, by {:.0f}%. {}",
               width / scale, width, 100 * std::abs(1 / scale - 1), kCheckTheField)};
+}
+
+Problem lines_other_width(double described, double found) {
+  return {
+      "odd_line_width",
+      fmt::format(
+          "The lines seem {:.0f} mm wide, and are described as {:.0f} mm. If they are not, the "
+          "field's size is wrong, and so is every distance, by {:.0f}%. {}",
+          1000 * found, 1000 * described, 100 * std::abs(found / described - 1), kCheckTheField)};
 }
 
 Problem lines_moved(const Lines& described, const Lines& found) {

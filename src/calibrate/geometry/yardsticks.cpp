@@ -64,6 +64,7 @@ class Walk {
 struct Reading {
   double value;
   double weight = 1;
+  double outward = 0;  // Pixels from the image's centre.
 };
 
 double weighted_median(std::vector<Reading> readings) {
@@ -113,6 +114,7 @@ std::optional<Estimate> height_by_landmarks(const Evidence& evidence, const Fram
   constexpr double kBuildError = 0.08;  // Goals have bars and roofs that descriptions leave out.
   const double height = solution.camera.mounting.position.z;
   const double range = range_of(evidence, solution);
+  const Vec2 centre = std::get<FreeForm>(solution.camera.optics).centre;
   std::vector<Reading> heights;
   for (const Landmark& landmark : evidence.field.landmarks) {
     if (landmark.from == landmark.to || landmark.top <= landmark.bottom) continue;
@@ -124,9 +126,13 @@ std::optional<Estimate> height_by_landmarks(const Evidence& evidence, const Fram
             const double share = 1.3 * up.end_of(landmark.color).value_or(0);
             // Only rays near those that lines were seen along are known well enough.
             if (share == 0 || norm(foot) > 3 * range * (1 - share)) return std::nullopt;
-            return Reading{landmark.top / share};
+            const std::optional<Vec2> top = solution.camera.pixel(above(foot, share * height));
+            return Reading{landmark.top / share, 1, top ? norm(*top - centre) : 0};
           });
   }
+  // The outermost may end at the mirror's rim, short of their tops.
+  const double rim = heights.empty() ? 0 : std::ranges::max(heights, {}, &Reading::outward).outward;
+  std::erase_if(heights, [&](const Reading& reading) { return reading.outward > 0.975 * rim; });
   return estimate_from(heights, kBuildError);
 }
 
