@@ -57,7 +57,6 @@ void try_rig(const Case& kind, std::uint64_t seed, Totals& totals, std::mutex& l
 
   // A field with no landmark cannot show a mirror's height, and calibration asks for it.
   CalibrationOptions told;
-  if (kind.view == View::kOverhead) told.view = kind.view;
   if (field.landmarks.empty()) told.height = world.camera.position.z;
   const double start = thread_seconds();
   const Result<Calibration> calibration = test::calibrate(field, frames, told);

@@ -19,7 +19,10 @@ View recognise_view(const Survey& survey, bool has_body) {
       on_border += is_floor ? 1 : 0;
     });
   }
-  return on_border < (has_body ? 0.3 : 0.02) * border ? View::kMirror : View::kForward;
+  // A whole floor that stays still, with no robot in its middle, is seen from above.
+  const bool whole = on_border < 0.02 * border;
+  if (whole && !has_body && !survey.moved && survey.sketches.size() > 1) return View::kOverhead;
+  return whole || (has_body && on_border < 0.3 * border) ? View::kMirror : View::kForward;
 }
 
 bool camera_moved(const Survey& survey) {

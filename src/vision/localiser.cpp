@@ -9,6 +9,9 @@ namespace {
 constexpr double kLeastSupport = 0.45;
 constexpr std::size_t kLeastMarks = 10;
 
+// The share a frame by which the usual support follows a worse one.
+constexpr double kForgetting = 0.004;
+
 // How long a pose is believed with nothing to confirm it, in seconds.
 constexpr double kLongestOnWheels = 2;
 constexpr double kLongestBlind = 0.5;
@@ -41,10 +44,17 @@ Localiser::Localiser(const Field& field, double error_px)
 }
 
 void Localiser::reset() {
-  track_.reset();
+  forget_side();
   last_time_.reset();
   last_motion_ = {};
+  usual_support_ = 0;
+}
+
+void Localiser::forget_side() {
+  track_.reset();
   gyro_offset_.reset();
+  witness_ = {};
+  side_firm_ = false;
 }
 
 void Localiser::place(const Pose& pose) {
@@ -92,34 +102,46 @@ void Localiser::predict(const Observation& seen) {
 }
 
 bool Localiser::track(const Observation& seen) {
-  constexpr int kMostContradictions = 15;
+  constexpr double kMostDoubt = 0.25;
   predict(seen);
   if (!track_ || seen.marks.size() < kLeastMarks) return false;
   const PoseFit fit = fitter_.fit(seen.marks, {track_->pose, inverse(track_->covariance)},
                                   {6 * error_px_, error_px_});
-  // A wrong pose may still explain a line or two, but less than the right one did.
-  if (fit.support < std::max(kLeastSupport, 0.8 * usual_support_) ||
+  track_->refuted = fit.support < least_support() ? track_->refuted + 1 : 0;
+  // A wrong pose may still explain a line or two, but less than the right one usually does.
+  track_->doubt = std::max(0.0, track_->doubt + 0.93 * usual_support_ - fit.support);
+  if (fit.support < least_support() || track_->doubt > kMostDoubt ||
       !is_sure(inverse(fit.information)))
     return false;
 
   const int landmarks = landmarks_for(fit.pose, seen.sightings);
-  const bool contradicted = landmarks < 0 && landmarks_for(opposite(fit.pose), seen.sightings) > 0;
-  // One wrong landmark may be a shirt. Two, or one that stays, are not.
-  track_->contradictions =
-      contradicted ? track_->contradictions + (landmarks < -1 ? kMostContradictions : 1) : 0;
-  if (track_->contradictions >= (track_->side_known ? kMostContradictions : 1)) {
-    reset();
+  if (is_overruled(*track_,
+                   landmarks < 0 ? landmarks_for(opposite(fit.pose), seen.sightings) : 0)) {
+    forget_side();
     return false;
   }
+  // Far lines say little of a place along a near one, and a goal's bearing says more.
+  if (landmarks < 0) track_->doubt += 0.15;
   if (elapsed_ > 0)
     track_->velocity = track_->velocity + (0.5 / elapsed_) * change_between(track_->pose, fit.pose);
   adopt(fit, track_->side_known || landmarks > 0, seen);
   return true;
 }
 
+double Localiser::least_support() const { return std::max(kLeastSupport, 0.7 * usual_support_); }
+
+// One landmark at the wrong end may be a shirt. It counts only against a side that itself rests on
+// one landmark, and only if it stays.
+bool Localiser::is_overruled(Track& track, int against) const {
+  constexpr int kMostContradictions = 15;
+  track.contradictions = against > 0 ? track.contradictions + 1 : 0;
+  if (against > 1 || (against > 0 && !track.side_known)) return true;
+  return !side_firm_ && track.contradictions >= kMostContradictions;
+}
+
 // How many more of the sightings agree with a pose than do not.
 int Localiser::landmarks_for(const Pose& pose, std::span<const Sighting> sightings) const {
-  constexpr double kSlack = 0.2;
+  constexpr double kSlack = 0.08;
   int balance = 0;
   for (const Sighting& sighting : sightings) {
     int vote = 0;
@@ -136,72 +158,83 @@ int Localiser::landmarks_for(const Pose& pose, std::span<const Sighting> sightin
   return balance;
 }
 
-// Scores each pose that the lines allow by them, the landmarks, and what was known before.
-void Localiser::rank(const Observation& seen) {
-  constexpr double kPerLandmark = 0.12;
-  constexpr double kForMemory = 0.1;
+// How strongly a pose is favoured over its opposite. What is remembered outweighs one landmark.
+int Localiser::case_for(const Pose& pose, std::span<const Sighting> sightings) const {
+  constexpr int kForMemory = 3;
   std::optional<double> heading;
+  if (track_ && track_->side_known && is_near_track(pose) != is_near_track(opposite(pose)))
+    heading = track_->pose.heading;
   if (placed_at_) heading = placed_at_->heading;
   if (last_motion_.gyro && gyro_offset_) heading = *last_motion_.gyro + *gyro_offset_;
+  const double agreement = heading ? std::cos(pose.heading - *heading) : 0;
+  const int remembered = std::abs(agreement) < 0.5 ? 0 : (agreement > 0 ? kForMemory : -kForMemory);
+  return remembered + landmarks_for(pose, sightings) - landmarks_for(opposite(pose), sightings);
+}
+
+bool Localiser::is_near_track(const Pose& pose) const {
+  if (!track_) return false;
+  const Vec3 change = change_between(track_->pose, pose);
+  return norm(Vec2{change.x, change.y}) < 0.2 * reach_ && std::abs(change.z) < 0.8;
+}
+
+// Scores each pose that the lines allow by them, the landmarks, and what was known before.
+void Localiser::rank(const Observation& seen) {
+  constexpr double kPerLandmark = 0.08;
+  constexpr double kForGyro = 0.15;
+  constexpr double kForNearness = 0.05;
   const auto consider = [&](const PoseFit& fit) {
-    Candidate candidate{fit, fit.support, landmarks_for(fit.pose, seen.sightings)};
-    candidate.score += kPerLandmark * candidate.landmarks;
-    if (heading && std::abs(wrapped(fit.pose.heading - *heading)) < 0.8)
-      candidate.score += kForMemory;
-    if (track_) {
-      const Vec3 change = change_between(track_->pose, fit.pose);
-      const bool near = norm(Vec2{change.x, change.y}) < 0.2 * reach_ && std::abs(change.z) < 0.8;
-      candidate.score += near ? kForMemory : 0;
-    }
-    candidates_.push_back(candidate);
+    double score = fit.support + kPerLandmark * landmarks_for(fit.pose, seen.sightings);
+    if (last_motion_.gyro && gyro_offset_)
+      score += kForGyro * std::cos(fit.pose.heading - *last_motion_.gyro - *gyro_offset_);
+    if (is_near_track(fit.pose) || is_near_track(opposite(fit.pose))) score += kForNearness;
+    candidates_.push_back({fit, score});
   };
   candidates_.clear();
   const std::span<const PoseFit> rough = search_.find(seen.marks, {.error_px = error_px_});
   for (const PoseFit& found : rough) {
     if (found.support < 0.7 * rough.front().support) break;
-    PoseFit fit = fitter_.fit(seen.marks, {found.pose}, {2 * error_px_, error_px_});
-    if (fit.support < kLeastSupport || seen.marks.size() < kLeastMarks) continue;
-    consider(fit);
-    if (!lines_.symmetric()) continue;
+    const PoseFit fit = fitter_.fit(seen.marks, {found.pose}, {2 * error_px_, error_px_});
+    if (fit.support < least_support() || seen.marks.size() < kLeastMarks) continue;
+    const int side = lines_.symmetric() ? case_for(fit.pose, seen.sightings) : 1;
     const Mat3 half_turn = diagonal({-1, -1, 1});
-    consider({{opposite(fit.pose), half_turn * fit.information * half_turn}, fit.support});
+    if (side >= 0) consider(fit);
+    if (side <= 0)
+      consider({{opposite(fit.pose), half_turn * fit.information * half_turn}, fit.support});
   }
   std::ranges::sort(candidates_, std::greater{}, &Candidate::score);
 }
 
+// The best candidate, if it has no rival but its opposite and the lines fix it well.
+const Localiser::Candidate* Localiser::choose() const {
+  if (candidates_.empty() || !is_sure(inverse(candidates_.front().fit.information))) return nullptr;
+  const Candidate* chosen = &candidates_.front();
+  const Pose best = chosen->fit.pose;
+  for (const Candidate& other : candidates_) {
+    if (search_.alike(other.fit.pose, best)) continue;
+    if (!search_.alike(other.fit.pose, opposite(best))) return nullptr;
+    // With nothing to go by, the robot is taken to start in the half where x is negative.
+    if (track_ ? is_near_track(other.fit.pose) : best.position.x > 0) chosen = &other;
+  }
+  return chosen;
+}
+
 void Localiser::search(const Observation& seen) {
   constexpr double kClearLead = 0.04;
+  constexpr int kMostRefuted = 3;
   rank(seen);
   const auto trailing = std::ranges::find_if(candidates_, [&](const Candidate& candidate) {
     return candidate.score < candidates_.front().score - kClearLead;
   });
   candidates_.erase(trailing, candidates_.end());
 
-  if (!candidates_.empty() && candidates_.front().landmarks >= 0 &&
-      is_sure(inverse(candidates_.front().fit.information))) {
-    const Pose best = candidates_.front().fit.pose;
-    const auto is_best = [&](const Candidate& other) {
-      return search_.alike(other.fit.pose, best);
-    };
-    const auto is_twin = [&](const Candidate& other) {
-      return search_.alike(other.fit.pose, opposite(best));
-    };
-    if (std::ranges::all_of(candidates_, [&](const Candidate& other) {
-          return is_best(other) || is_twin(other);
-        })) {
-      const bool tied = std::ranges::any_of(candidates_, is_twin);
-      // With nothing to go by, the robot is taken to start in the half where x is negative.
-      const Candidate& chosen = tied && best.position.x > 0
-                                    ? *std::ranges::find_if(candidates_, is_twin)
-                                    : candidates_.front();
-      const bool only_by_guess =
-          track_ && !track_->side_known && chosen.landmarks == 0 && lines_.symmetric();
-      if (!track_ || !search_.alike(track_->pose, chosen.fit.pose)) track_ = Track{};
-      usual_support_ = chosen.fit.support;
-      adopt(chosen.fit, !tied && !only_by_guess, seen);
-      return;
-    }
+  if (const Candidate* const chosen = choose()) {
+    const bool side_known = !lines_.symmetric() || case_for(chosen->fit.pose, seen.sightings) > 0;
+    if (!track_ || !search_.alike(track_->pose, chosen->fit.pose)) track_ = Track{};
+    track_->doubt = 0;
+    track_->refuted = 0;
+    return adopt(chosen->fit, side_known, seen);
   }
+  usual_support_ *= 1 - kForgetting;
 
   // Lines that fit somewhere else altogether mean that the robot was carried off.
   if (track_) {
@@ -210,9 +243,14 @@ void Localiser::search(const Observation& seen) {
         !candidates_.empty() && std::ranges::none_of(candidates_, [&](const Candidate& other) {
           return std::abs(wrapped(other.fit.pose.heading - track_->pose.heading)) < 0.5;
         });
-    if (disproved || seen.time - track_->confirmed_at > longest) track_.reset();
+    if (disproved || seen.time - track_->confirmed_at > longest) {
+      track_.reset();
+      if (!gyro_offset_) forget_side();
+    }
   }
-  if (track_ && is_sure(track_->covariance)) return report(PoseStatus::kPredicted, 0);
+  if (track_ && track_->refuted < kMostRefuted && is_sure(track_->covariance) &&
+      landmarks_for(track_->pose, seen.sightings) >= 0)
+    return report(PoseStatus::kPredicted, 0);
   result_.status = candidates_.empty() ? PoseStatus::kLost : PoseStatus::kAmbiguous;
   result_.pose.reset();
   result_.candidates.clear();
@@ -229,7 +267,14 @@ void Localiser::adopt(const PoseFit& fit, bool side_known, const Observation& se
   track.covariance = inverse(fit.information);
   track.side_known = side_known;
   track.confirmed_at = seen.time;
-  usual_support_ = std::lerp(usual_support_, fit.support, 0.1);
+  const double rate = fit.support > usual_support_ ? 0.05 : kForgetting;
+  usual_support_ = usual_support_ == 0 ? fit.support : std::lerp(usual_support_, fit.support, rate);
+  for (const Sighting& sighting : seen.sightings) {
+    if (!side_known || landmarks_for(fit.pose, {&sighting, 1}) <= 0) continue;
+    side_firm_ = side_firm_ || (!witness_.empty() && witness_ != sighting.name);
+    witness_ = sighting.name;
+  }
+  side_firm_ = side_firm_ || placed_at_.has_value();
   placed_at_.reset();
   if (side_known && last_motion_.gyro) gyro_offset_ = fit.pose.heading - *last_motion_.gyro;
   report(PoseStatus::kSeen, fit.support);

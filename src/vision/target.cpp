@@ -40,7 +40,7 @@ std::vector<Target> targets_of(const Field& field, View view) {
     const double inset = size && width > 0 ? std::min(size->x / 2 - std::abs(middle.x),
                                                       size->y / 2 - std::abs(middle.y))
                                            : 0;
-    const bool at_edge = inset <= 2 * top;
+    const bool at_edge = inset <= 2.5 * top;
     const bool walled =
         at_edge && height > 0 && field.walls && field.walls->height.value_or(0) >= top;
     add({.name = landmark.name,

@@ -108,7 +108,7 @@ TEST_F(Geometry, AForwardCameraShowsItsOwnHeightAndAWrongOneIsRefused) {
 
 TEST_F(Geometry, OverheadPositionsAreInTheFieldFrameAndTheHeightIsAskedFor) {
   film(field, View::kOverhead, 1, 3);
-  const Calibration calibration = learn(field, {.view = View::kOverhead});
+  const Calibration calibration = learn(field);
   EXPECT_THAT(calibration.problems, has_problem("needs_height", "--height"));
   const Errors errors = errors_of(calibration, 6);
   ASSERT_GE(errors.ball.size(), 2);

@@ -94,8 +94,18 @@ TEST_F(Localising, KeepsItsSideWhenAShirtPassesForAGoal) {
   show(from(start));
   Seen fooled = from(start);
   fooled.sightings = {from(opposite(start)).sightings.front()};
-  for (int i = 0; i < 3; ++i) EXPECT_TRUE(is_at(show(fooled), start));
+  for (int i = 0; i < 100; ++i) ASSERT_TRUE(is_at(show(fooled), start));
   EXPECT_TRUE(is_at(show(from(start).without_goals()), start));
+}
+
+TEST_F(Localising, ASideThatOnlyAShirtGaveYieldsToAGoalThatStays) {
+  Seen fooled = from(start);
+  fooled.sightings = {from(opposite(start)).sightings.front()};
+  EXPECT_TRUE(is_at(show(fooled), opposite(start)));
+  Seen one_goal = from(start);
+  one_goal.sightings.pop_back();
+  for (int i = 0; i < 20; ++i) show(one_goal);
+  EXPECT_TRUE(is_at(localiser.result(), start));
 }
 
 TEST_F(Localising, IsLostSoonAfterTheLinesGoAndThenDoesNotGuessItsSide) {

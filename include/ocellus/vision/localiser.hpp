@@ -18,8 +18,8 @@ struct Motion {
 
 /// The direction in which one of the field's landmarks is seen.
 struct Sighting {
-  std::string_view name;
-  double bearing = 0;  ///< In the robot frame.
+  std::string_view name;  ///< Must outlive the localiser.
+  double bearing = 0;     ///< In the robot frame.
 };
 
 /// One frame's evidence of the pose.
@@ -65,17 +65,24 @@ class Localiser {
     Vec3 velocity;
     bool side_known = false;
     double confirmed_at = 0;
+    double doubt = 0;        // What its support has lately fallen short by.
+    int refuted = 0;         // Frames in a row whose lines did not fit it.
     int contradictions = 0;  // Frames in a row in which the landmarks were at the other end.
   };
 
   struct Candidate {
     PoseFit fit;
     double score = 0;
-    int landmarks = 0;
   };
 
   void predict(const Observation& seen);
   [[nodiscard]] int landmarks_for(const Pose& pose, std::span<const Sighting> sightings) const;
+  [[nodiscard]] double least_support() const;
+  bool is_overruled(Track& track, int against) const;
+  void forget_side();
+  [[nodiscard]] int case_for(const Pose& pose, std::span<const Sighting> sightings) const;
+  [[nodiscard]] bool is_near_track(const Pose& pose) const;
+  [[nodiscard]] const Candidate* choose() const;
   void rank(const Observation& seen);
   [[nodiscard]] bool is_sure(const Mat3& covariance) const;
   void adopt(const PoseFit& fit, bool side_known, const Observation& seen);
@@ -94,6 +101,8 @@ class Localiser {
   Motion last_motion_;
   std::optional<double> gyro_offset_;  // To the heading, while the side is known.
   std::optional<Pose> placed_at_;
+  std::string_view witness_;  // The landmark that last agreed.
+  bool side_firm_ = false;    // Two have.
   double usual_support_ = 0;
   std::vector<Candidate> candidates_;
   Localisation result_;
