@@ -29,8 +29,9 @@ Result<std::vector<double>> bench_row(Dewarper& dewarper, Size size, PixelFormat
                                       const std::vector<InstructionSet>& sets) {
   const int type = CV_8UC(static_cast<int>(packed_stride(format, 1)));
   std::vector<cv::Mat> frames;
-  for (int i = 0; i < kFrames; ++i)
+  for (int i = 0; i < kFrames; ++i) {
     cv::randu(frames.emplace_back(size.height, size.width, type), 0, 256);
+  }
 
   PixelMap points = dewarper.map();
   const cv::Mat floats(points.height(), points.width(), CV_32FC2, points.row(0));

@@ -101,8 +101,9 @@ Result<> calibrate(CalibrateArguments& arguments) {
 
   // The profile is saved last, so that any failure leaves the old one in place.
   if (arguments.report) {
-    if (auto written = write_report(arguments, *arguments.report, *calibration); !written)
+    if (auto written = write_report(arguments, *arguments.report, *calibration); !written) {
       return written;
+    }
   }
   if (auto saved = save_profile(calibration->profile, arguments.output); !saved) return saved;
   if (arguments.json) return print(calibration_json(*calibration) + '\n');

@@ -79,8 +79,9 @@ Result<> run(RunArguments& arguments) {
   if (!source) return fail(source.error());
   const auto profile = load_profile(arguments.profile);
   if (!profile) return fail(profile.error());
-  if (const Result<> usable = check_has_colors(*profile); !usable)
+  if (const Result<> usable = check_has_colors(*profile); !usable) {
     return fail(about(arguments.profile, usable.error()));
+  }
   PictureWriter pictures(arguments, *profile, *source);
   if (auto ready = pictures.prepare(); !ready) return ready;
 

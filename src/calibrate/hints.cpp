@@ -37,8 +37,9 @@ void heed_hints(Survey& survey, const Swatches& swatches, std::span<const Hinted
     std::ranges::transform(
         sketch.swatch.values(), sketch.labels.values(), sketch.labels.values().begin(),
         [&](std::uint32_t swatch, Label label) { return corrected[swatch].value_or(label); });
-    for (NamedSpot& spot : sketch.spots)
+    for (NamedSpot& spot : sketch.spots) {
       spot.label = corrected[survey.swatch_near(spot.color)].value_or(spot.label);
+    }
   });
 }
 

@@ -72,8 +72,9 @@ void find_line_color(Survey& survey) {
   const Rgb line = median_color(std::span(middle, best.end()));
   // Some of these fields have no lines, and then a seam or a scuff must not pass for one.
   constexpr float kFaintestFromAbove = 0.13F;
-  if (survey.shows_markers() && contrast(shade_of(line), shade_of(floor)) < kFaintestFromAbove)
+  if (survey.shows_markers() && contrast(shade_of(line), shade_of(floor)) < kFaintestFromAbove) {
     return;
+  }
   survey.typical[survey.line()] = line;
 }
 

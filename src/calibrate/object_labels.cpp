@@ -23,8 +23,9 @@ std::optional<Patch> round_gap(const Survey& survey, const Sketch& sketch, const
   if (finder.find(gaps, 1).empty()) return std::nullopt;
   Patch gap;
   for (const Run& run : finder.runs()) {
-    if (run.blob == 0)
+    if (run.blob == 0) {
       gap.add(Run{run.y + window.top, run.begin + window.left, run.end + window.left});
+    }
   }
   const Ellipse ellipse = gap.ellipse();
   const bool round =

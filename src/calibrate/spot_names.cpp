@@ -183,8 +183,9 @@ void assign(std::vector<Lot>& lots, Label classes) {
   bool improved = true;
   std::vector<Label> before(lots.size());
   const auto attempt = [&](FunctionRef<Label(const Lot&)> relabel) {
-    for (std::size_t i = 0; i < lots.size(); ++i)
+    for (std::size_t i = 0; i < lots.size(); ++i) {
       before[i] = std::exchange(lots[i].label, relabel(lots[i]));
+    }
     double total = 0;
     for (const Lot& lot : lots) total += merit(lots, lot);
     if (total > best + 1e-9) {
@@ -226,8 +227,9 @@ void drop_strays(const Survey& survey, std::span<const Spot> spots, std::span<La
   const double least = std::clamp(0.4 * survey.sketches.size(), 0.6, 2.5);
   for (Label& label : labels) {
     if (evidence[label] < least &&
-        std::ranges::count(survey.field.movables, label, &Movable::color) == 0)
+        std::ranges::count(survey.field.movables, label, &Movable::color) == 0) {
       label = kUnknown;
+    }
   }
 }
 

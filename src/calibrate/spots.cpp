@@ -86,8 +86,9 @@ class SpotFinder {
           spot = std::move(whole);
         }
       }
-      if (spot && (stands_out(spot->color) || is_ringed_with_dark(seed)))
+      if (spot && (stands_out(spot->color) || is_ringed_with_dark(seed))) {
         spots.push_back(*std::move(spot));
+      }
     }
     return spots;
   }
@@ -192,8 +193,9 @@ class SpotFinder {
       for (int gap = !pixels.empty() && pixels.back().y == y ? pixels.back().x + 1 : x; gap < x;
            ++gap) {
         const Rgb color = image()(gap, y);
-        if (color.r >= 0.9 * paint.r && color.g >= 0.9 * paint.g && color.b >= 0.9 * paint.b)
+        if (color.r >= 0.9 * paint.r && color.g >= 0.9 * paint.g && color.b >= 0.9 * paint.b) {
           pixels.push_back({gap, y});
+        }
       }
       pixels.push_back({x, y});
     }

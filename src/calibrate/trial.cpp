@@ -96,8 +96,9 @@ std::vector<Case> try_paint(const Survey& survey, const Swatches& swatches, cons
   std::vector<Case> cases;
   cases.reserve(targets.size());
   std::vector<Target> repainted(targets.begin(), targets.end());
-  for (Target& target : repainted)
+  for (Target& target : repainted) {
     cases.push_back({std::exchange(target.color, kOnTrial), target.shape, paint});
+  }
 
   Lookout lookout(survey, std::move(repainted));
   LabelImage painted;
@@ -109,9 +110,10 @@ std::vector<Case> try_paint(const Survey& survey, const Swatches& swatches, cons
       const Rgb color = lookout.color_of(sketch, candidate);
       const double quality =
           candidate.quality * lookout.crispness(sketch, candidate, painted, swatches, color);
-      if (quality > 0)
+      if (quality > 0) {
         cases[candidate.target].sightings.push_back(
             {sketch.frame->number, candidate.patch.box(), candidate.patch.area(), quality, color});
+      }
     }
     if (!survey.field.walls) along_edge += share_of_edge(sketch, painted) / survey.sketches.size();
     area_on_field += lookout.area_on_field(sketch);

@@ -17,8 +17,9 @@ void add_scaled(double* sums, double factor, std::span<const double> values) {
 
 Matrix damped(const Matrix& upper, double damping) {
   Matrix full = upper.selfadjointView<Eigen::Upper>();
-  for (Eigen::Index i = 0; i < full.rows(); ++i)
+  for (Eigen::Index i = 0; i < full.rows(); ++i) {
     full(i, i) = full(i, i) > 0 ? full(i, i) * (1 + damping + 1e-12) : 1;
+  }
   return full;
 }
 

@@ -35,8 +35,9 @@ JsonEntry JsonEntry::operator[](const std::string& key) const {
 std::vector<JsonEntry> JsonEntry::items() const {
   require(json().is_array(), "should be a list");
   std::vector<JsonEntry> items;
-  for (const Json& item : json())
+  for (const Json& item : json()) {
     items.emplace_back(item, fmt::format("{}[{}]", path_, items.size()));
+  }
   return items;
 }
 

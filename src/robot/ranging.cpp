@@ -49,9 +49,10 @@ void Ranging::complete(const ImageView& frame, const Surroundings& around, const
   if (locating_) locate(*locating_, frame, around.outline, motion, scene);
   for (SeenObject& object : scene.objects) placer_.place(object, scene.localisation);
   const std::vector<Pose>& twins = scene.localisation.candidates;
-  if (obstacles_)
+  if (obstacles_) {
     obstacles_->find(frame, around, twins.size() == 2 ? twins.front() : scene.pose, placer_,
                      scene.objects);
+  }
 }
 
 void Ranging::locate(Locating& with, const ImageView& frame, const FloorOutline& outline,

@@ -63,8 +63,9 @@ void FloorMap::mark(std::span<const LinePoint> points, std::optional<double> lin
   marks.clear();
   for (const LinePoint& point : points) {
     const std::optional<FloorMark> found = mark(point.pixel, point.along);
-    if (found && (!line_width || could_be_paint(point, *found, *line_width)))
+    if (found && (!line_width || could_be_paint(point, *found, *line_width))) {
       marks.push_back(*found);
+    }
   }
 }
 

@@ -84,8 +84,9 @@ LineMatch LineMap::match(const FloorMark& mark) const {
   };
   for (int line = 0; line < segments_; ++line) {
     const Placing placing = placing_by(pieces_[line], mark.at);
-    if (placing.offset * placing.offset / coarsest < least)
+    if (placing.offset * placing.offset / coarsest < least) {
       consider(line, placing.squared_misfit(mark));
+    }
   }
   for (int line = segments_; const Arc& arc : arcs_) {
     const double offset = norm(mark.at - arc.centre) - arc.radius;

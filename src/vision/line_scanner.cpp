@@ -258,8 +258,9 @@ bool LineScanner::is_paint_on_floor(const Track& track, const Ridge& ridge, doub
   for (const int foot : {ridge.first_foot, ridge.last_foot}) {
     const auto is_floor = [&](int side) { return table_[color_at(foot, side)] == floor_; };
     const auto [x, y] = pixel_at(foot, 0);
-    if (std::ranges::none_of(kSides, is_floor) || (!hidden_.empty() && hidden_(x, y) != 0))
+    if (std::ranges::none_of(kSides, is_floor) || (!hidden_.empty() && hidden_(x, y) != 0)) {
       return false;
+    }
   }
 
   // A ball or a cable stands out from the floor too, but in another direction.

@@ -111,8 +111,9 @@ bool Localiser::track(const Observation& seen) {
   // A wrong pose may still explain a line or two, but less than the right one usually does.
   track_->doubt = std::max(0.0, track_->doubt + 0.93 * usual_support_ - fit.support);
   if (fit.support < least_support() || track_->doubt > kMostDoubt ||
-      !is_sure(inverse(fit.information)))
+      !is_sure(inverse(fit.information))) {
     return false;
+  }
 
   const int landmarks = landmarks_for(fit.pose, seen.sightings);
   if (is_overruled(*track_,
@@ -122,8 +123,9 @@ bool Localiser::track(const Observation& seen) {
   }
   // Far lines say little of a place along a near one, and a goal's bearing says more.
   if (landmarks < 0) track_->doubt += 0.15;
-  if (elapsed_ > 0)
+  if (elapsed_ > 0) {
     track_->velocity = track_->velocity + (0.5 / elapsed_) * change_between(track_->pose, fit.pose);
+  }
   adopt(fit, track_->side_known || landmarks > 0, seen);
   return true;
 }
@@ -162,8 +164,9 @@ int Localiser::landmarks_for(const Pose& pose, std::span<const Sighting> sightin
 int Localiser::case_for(const Pose& pose, std::span<const Sighting> sightings) const {
   constexpr int kForMemory = 3;
   std::optional<double> heading;
-  if (track_ && track_->side_known && is_near_track(pose) != is_near_track(opposite(pose)))
+  if (track_ && track_->side_known && is_near_track(pose) != is_near_track(opposite(pose))) {
     heading = track_->pose.heading;
+  }
   if (placed_at_) heading = placed_at_->heading;
   if (last_motion_.gyro && gyro_offset_) heading = *last_motion_.gyro + *gyro_offset_;
   const double agreement = heading ? std::cos(pose.heading - *heading) : 0;
@@ -184,8 +187,9 @@ void Localiser::rank(const Observation& seen) {
   constexpr double kForNearness = 0.05;
   const auto consider = [&](const PoseFit& fit) {
     double score = fit.support + kPerLandmark * landmarks_for(fit.pose, seen.sightings);
-    if (last_motion_.gyro && gyro_offset_)
+    if (last_motion_.gyro && gyro_offset_) {
       score += kForGyro * std::cos(fit.pose.heading - *last_motion_.gyro - *gyro_offset_);
+    }
     if (is_near_track(fit.pose) || is_near_track(opposite(fit.pose))) score += kForNearness;
     candidates_.push_back({fit, score});
   };
@@ -198,8 +202,9 @@ void Localiser::rank(const Observation& seen) {
     const int side = lines_.symmetric() ? case_for(fit.pose, seen.sightings) : 1;
     const Mat3 half_turn = diagonal({-1, -1, 1});
     if (side >= 0) consider(fit);
-    if (side <= 0)
+    if (side <= 0) {
       consider({{opposite(fit.pose), half_turn * fit.information * half_turn}, fit.support});
+    }
   }
   std::ranges::sort(candidates_, std::greater{}, &Candidate::score);
 }
@@ -249,8 +254,9 @@ void Localiser::search(const Observation& seen) {
     }
   }
   if (track_ && track_->refuted < kMostRefuted && is_sure(track_->covariance) &&
-      landmarks_for(track_->pose, seen.sightings) >= 0)
+      landmarks_for(track_->pose, seen.sightings) >= 0) {
     return report(PoseStatus::kPredicted, 0);
+  }
   result_.status = candidates_.empty() ? PoseStatus::kLost : PoseStatus::kAmbiguous;
   result_.pose.reset();
   result_.candidates.clear();

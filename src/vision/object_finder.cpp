@@ -71,8 +71,9 @@ void ObjectFinder::find_target(int index, std::span<const Blob> blobs, const Sur
         is_ball ? ball_quality(patch, target, around) : landmark_quality(patch, target, around);
     if (quality == 0) continue;
     if (is_ball) quality *= solitude(patch, parts, blobs);
-    if (is_ball && around.view == View::kOverhead)
+    if (is_ball && around.view == View::kOverhead) {
       quality *= unlike_marker(patch, target.color, blobs);
+    }
     // A goal may be an open frame, whose centroid lies in the crossbar.
     const Vec2 centre = is_ball ? patch.centroid() : patch.box().centre();
     candidates_.push_back({index, quality, centre, patch, parts});
@@ -102,13 +103,15 @@ double ObjectFinder::unlike_marker(const Patch& ball, Label color,
     const double distance = norm(blobs[blob].centroid - ball.centroid());
     // What lies within it is its own highlight.
     if (blobs[blob].label == color || distance > 4 * side ||
-        (distance < side / 2 && blobs[blob].area < ball.area()))
+        (distance < side / 2 && blobs[blob].area < ball.area())) {
       continue;
+    }
     company += blobs[blob].area * ramp(ball.gap_to(patches_[blob]) / side, 0.8, 0.4);
   }
   double reach = 0;
-  for (const Vec2 extreme : ball.extremes())
+  for (const Vec2 extreme : ball.extremes()) {
     reach = std::max(reach, norm(extreme - ball.centroid()));
+  }
   // A square fills two thirds of the circle through its corners.
   const double filled = ball.area() / (std::numbers::pi * reach * reach);
   return std::lerp(1.0, 0.9 * ramp(filled, 0.74, 0.92), ramp(company / ball.area(), 0.1, 0.4));

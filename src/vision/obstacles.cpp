@@ -137,8 +137,9 @@ std::optional<SeenObject> ObstacleFinder::obstacle_on(int first, int count,
         i > first
             ? std::ranges::max(spoke.foot, spokes_[(i - 1) % kSpokes].foot, {}, &Sample::range)
             : nullptr;
-    if (farther != nullptr && (i == first + 1 || farther->range < nearest->range))
+    if (farther != nullptr && (i == first + 1 || farther->range < nearest->range)) {
       nearest = farther;
+    }
     // What is blocked farther out may be a wall behind it.
     const Sample* const top = std::find_if(spoke.foot, spoke.head, [&](const Sample& sample) {
       return sample.range > 2 * spoke.foot->range;

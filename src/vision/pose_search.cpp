@@ -86,8 +86,9 @@ std::span<const PoseFit> PoseSearch::find(std::span<const FloorMark> marks,
     const PoseFit fit =
         fitter_.fit(sample_, {guesses_[i].pose}, {6 * options.error_px, options.error_px});
     const Vec2 corner = place_of(votes_.size(), votes_.width(), votes_.height(), cell_);
-    if (std::abs(fit.pose.position.x) > corner.x || std::abs(fit.pose.position.y) > corner.y)
+    if (std::abs(fit.pose.position.x) > corner.x || std::abs(fit.pose.position.y) > corner.y) {
       continue;
+    }
     const auto same = std::ranges::find_if(fits_, [&](const PoseFit& other) {
       return alike(other.pose, fit.pose) ||
              (lines_->symmetric() && alike(other.pose, opposite(fit.pose)));
@@ -117,8 +118,9 @@ void PoseSearch::find_headings(int count) {
   }
   std::array<double, kAngles> agreement{};
   for (int turn = 0; turn < kAngles; ++turn) {
-    for (int i = 0; i < kAngles; ++i)
+    for (int i = 0; i < kAngles; ++i) {
       agreement[turn] += seen[i] * line_angles_[(i + turn) % kAngles];
+    }
   }
   headings_.clear();
   headings_.reserve(2 * std::size_t{kAngles});

@@ -21,8 +21,9 @@ class Advice : public testing::Test {
     for (int y = 2; y < truth.height() - 2; ++y) {
       for (int x = 2; x < truth.width() - 2; ++x) {
         if (truth(x, y) == label && truth(x - 2, y) == label && truth(x + 2, y) == label &&
-            truth(x, y - 2) == label && truth(x, y + 2) == label)
+            truth(x, y - 2) == label && truth(x, y + 2) == label) {
           return {0, x, y, label};
+        }
       }
     }
     ADD_FAILURE() << "the class is not in view";

@@ -205,8 +205,9 @@ std::vector<double> disagreements(const Optics& first, const Optics& second, dou
   const Mat3 turn = rotation(inverse(normal) * pull);
   std::vector<double> distances;
   distances.reserve(seen.size());
-  for (const auto& [pixel, ray] : seen)
+  for (const auto& [pixel, ray] : seen) {
     distances.push_back(norm(pixel_of(first, turn * ray).value() - pixel));
+  }
   std::ranges::sort(distances);
   return distances;
 }

@@ -147,8 +147,9 @@ inline RgbImage photograph(const Sitting& sitting, const Exposure& exposure, Ran
 
 inline double distance_to(const std::vector<BoardCorner>& corners, Vec2 pixel) {
   double distance = HUGE_VAL;
-  for (const BoardCorner& corner : corners)
+  for (const BoardCorner& corner : corners) {
     distance = std::min(distance, norm(corner.pixel - pixel));
+  }
   return distance;
 }
 

@@ -90,8 +90,9 @@ TEST(LineMap, MeasuresInPixelsAndGoesByDirectionAtACorner) {
 Camera dented_mirror(Random& random) {
   FreeForm mirror{{322, 236}, 230, {-0.3, 0, 0.3, 0.65, 1.05, 1.4, 1.7, 1.95}};
   for (auto* dents : {&mirror.lift, &mirror.swing}) {
-    for (int i = 0; i < 6; ++i)
+    for (int i = 0; i < 6; ++i) {
       dents->push_back({0, random.normal(0, 0.01), random.normal(0, 0.01), random.normal(0, 0.01)});
+    }
   }
   return {{640, 480},
           mirror,

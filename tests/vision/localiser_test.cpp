@@ -146,8 +146,9 @@ TEST_F(Localising, OdometryInAnyFrameCarriesThePoseAcrossABlindSpell) {
 
 TEST_F(Localising, IgnoresReadingsThatAreNotNumbers) {
   const double nan = std::numeric_limits<double>::quiet_NaN();
-  for (int i = 0; i < 3; ++i)
+  for (int i = 0; i < 3; ++i) {
     EXPECT_TRUE(is_at(show(from(start), {Pose{{nan, 0}, 0}, nan}), start));
+  }
 }
 
 TEST_F(Localising, OneStraightLineGivesNoPose) {

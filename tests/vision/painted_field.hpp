@@ -31,8 +31,9 @@ struct Seen {
     };
     for (const auto& [from, to] : field.lines.value_or(Lines{}).segments) {
       const double length = norm(to - from);
-      for (int i = 0; i < length / 0.05; ++i)
+      for (int i = 0; i < length / 0.05; ++i) {
         add(from + (0.05 * i / length) * (to - from), (to - from) / length);
+      }
     }
     // A fifth as many again, on nothing.
     for (std::size_t clutter = marks.size() / 5; clutter > 0; --clutter) {

@@ -33,10 +33,12 @@ void move(FreeForm& mirror, std::span<const double> step) {
   // From the middle both ways, as the ends are known least.
   std::vector<double>& angles = mirror.angles;
   const std::size_t middle = angles.size() / 2;
-  for (std::size_t i = middle; i > 0; --i)
+  for (std::size_t i = middle; i > 0; --i) {
     angles[i - 1] = std::min(angles[i - 1], angles[i] - kLeastRise);
-  for (std::size_t i = middle + 1; i < angles.size(); ++i)
+  }
+  for (std::size_t i = middle + 1; i < angles.size(); ++i) {
     angles[i] = std::max(angles[i], angles[i - 1] + kLeastRise);
+  }
 }
 
 // The magnification at the centre, which unlike fx does not trade off against xi.
@@ -127,8 +129,9 @@ void differentiate_mirror(const FreeForm& mirror, Vec2 pixel, Vec3 direction, Ve
   std::size_t first = kShape;
   const auto spread = [&](const std::vector<double>& curve, double slope) {
     const SplineWeights weights(distance / mirror.radius, curve.size());
-    for (std::size_t i = 0; i < 4; ++i)
+    for (std::size_t i = 0; i < 4; ++i) {
       slopes[first + weights.first + i] = slope * weights.shares[i];
+    }
     first += curve.size();
   };
   const auto spread_dents = [&](const std::vector<std::vector<double>>& dents, double slope) {
@@ -243,8 +246,9 @@ void allow_ripples(FreeForm& mirror) {
     const std::vector<double> coarse = std::exchange(mirror.angles, {});
     for (std::size_t i = 1; i < coarse.size(); ++i) {
       mirror.angles.push_back((coarse[i - 1] + coarse[i]) / 2);
-      if (i + 1 < coarse.size())
+      if (i + 1 < coarse.size()) {
         mirror.angles.push_back((coarse[i - 1] + 6 * coarse[i] + coarse[i + 1]) / 8);
+      }
     }
   }
 }

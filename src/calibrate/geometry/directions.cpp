@@ -58,8 +58,9 @@ class Squarer {
     };
     const auto moved = [&](Squaring state, const Step& step) {
       state.camera = unknowns.moved(std::move(state.camera), step.shared);
-      for (std::size_t view = 0; view < views_.size(); ++view)
+      for (std::size_t view = 0; view < views_.size(); ++view) {
         state.headings[view] += step.views[view][0];
+      }
       return state;
     };
     minimise(squaring, {unknowns.count(), static_cast<int>(views_.size()), 1}, cost, moved,

@@ -32,8 +32,9 @@ class Learner {
     if (Result<> measured = measure_field(*solution); !measured) return fail(measured.error());
     if (Result<> height = find_height(*solution); !height) return fail(height.error());
     const Trials trials = mirror_ ? choose_dents(*solution) : try_out(*solution, freedom_);
-    if (Result<> sound = check_solution(evidence_, colors_.view, *solution, trials); !sound)
+    if (Result<> sound = check_solution(evidence_, colors_.view, *solution, trials); !sound) {
       return fail(sound.error());
+    }
 
     doubt_scale(*solution);
     learning_.field = evidence_.field;

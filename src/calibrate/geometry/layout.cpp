@@ -69,8 +69,9 @@ void Layout::fix_scale(double scale) {
 Field Layout::applied_to(Field field) const {
   constexpr double kMillimetres = 1000;
   Layout rounded = *this;
-  for (Place& place : rounded.places)
+  for (Place& place : rounded.places) {
     place.found = std::round(place.found * kMillimetres) / kMillimetres;
+  }
   field.lines = rounded.lines();
   for (Landmark& landmark : field.landmarks) {
     const Vec2 middle = (landmark.from + landmark.to) / 2;

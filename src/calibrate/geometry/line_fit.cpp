@@ -70,8 +70,9 @@ class Round {
     std::vector<NormalEquations> shares;
     if (equations != nullptr) {
       shares.assign(kShares, NormalEquations(unknowns()));
-      if (!std::holds_alternative<FreeForm>(solution.camera.optics))
+      if (!std::holds_alternative<FreeForm>(solution.camera.optics)) {
         nudges = camera_.nudged(solution.camera);
+      }
     }
     std::array<double, kShares> costs{};
     evidence_.executor.for_each(kShares, [&](int share) {
@@ -80,8 +81,9 @@ class Round {
             weigh_view(solution, nudges, view, shares.empty() ? nullptr : &shares[share]);
       }
     });
-    for (int share = 0; equations != nullptr && share < kShares; ++share)
+    for (int share = 0; equations != nullptr && share < kShares; ++share) {
       *equations += shares[share];
+    }
     return std::accumulate(costs.begin(), costs.end(), 0.0) +
            camera_.weigh_beliefs(solution.camera, equations) +
            (places_ > 0 ? solution.layout.weigh_beliefs(camera_.count(), equations) : 0);
@@ -89,8 +91,9 @@ class Round {
 
   [[nodiscard]] Solution moved(Solution solution, const Step& step) const {
     solution.camera = camera_.moved(std::move(solution.camera), step.shared);
-    for (int i = 0; i < places_; ++i)
+    for (int i = 0; i < places_; ++i) {
       solution.layout.places[i].found += step.shared[camera_.count() + i];
+    }
     for (int view = 0; view < views(); ++view) {
       const std::vector<double>& by = step.views[view];
       if (std::optional<PoseFit>& fit = solution.poses[view]) {
@@ -155,8 +158,9 @@ double Solution::support(std::span<const LineView> views) const {
   double all = 1;
   for (std::size_t view = 0; view < views.size(); ++view) {
     all += views[view].size();
-    if (const std::optional<PoseFit>& fit = poses[view])
+    if (const std::optional<PoseFit>& fit = poses[view]) {
       supported += fit->support * views[view].size();
+    }
   }
   return supported / all;
 }
@@ -239,8 +243,9 @@ void settle(const Evidence& evidence, AdjustOptions options,
 double polish(const Evidence& evidence, AdjustOptions options, Solution& solution) {
   for (int pass = 0;; ++pass) {
     std::vector<double> residuals;
-    for (const Inlier& inlier : inliers_of(evidence, solution))
+    for (const Inlier& inlier : inliers_of(evidence, solution)) {
       residuals.push_back(inlier.match.distance_px);
+    }
     const double scatter = median(residuals);
     if (pass == 2) return scatter;
     options.tolerance = tolerance_for(scatter, evidence.unit);
@@ -275,8 +280,9 @@ double usual_range(const Evidence& evidence, const Camera& camera) {
 
 double range_of(const Evidence& evidence, const Solution& solution) {
   std::vector<double> ranges;
-  for (const Inlier& inlier : inliers_of(evidence, solution))
+  for (const Inlier& inlier : inliers_of(evidence, solution)) {
     ranges.push_back(norm(inlier.mark.at));
+  }
   return quantile(ranges, 0.99);
 }
 

@@ -47,8 +47,9 @@ std::optional<Vec2> body_centre(const std::vector<Vec2>& edge, double height) {
       const double residual = miss(state, point);
       const Vec2 way = (point - Vec2{state.x, state.y}) / (residual + state.z);
       sum += loss.cost(residual);
-      if (equations != nullptr)
+      if (equations != nullptr) {
         equations->add(residual, loss.weight(residual), std::array{-way.x, -way.y, -1.0});
+      }
     }
     return sum;
   };
@@ -107,8 +108,9 @@ Camera on_robot(Camera camera, const Mat3& assumed_axes, const FrameStore& store
   for (int i = 0; i < kSpokes; ++i) {
     const Vec2 outward = towards(2 * std::numbers::pi * i / kSpokes);
     if (const auto point =
-            body_edge(store, colors.palette.table, floor, camera, *colors.body_centre, outward))
+            body_edge(store, colors.palette.table, floor, camera, *colors.body_centre, outward)) {
       edge.push_back(*point);
+    }
   }
   if (const std::optional<Vec2> centre = body_centre(edge, camera.mounting.position.z)) {
     camera.mounting.position = camera.mounting.position - kBodysSay * Vec3{centre->x, centre->y, 0};

@@ -33,8 +33,9 @@ std::vector<Camera> at_likely_scales(const Evidence& evidence, const Camera& cam
     PoseSearch search = blank;
     const double scale = scale_of(i);
     for (std::vector<FloorMark> marks : views) {
-      for (FloorMark& mark : marks)
+      for (FloorMark& mark : marks) {
         mark = {scale * mark.at, scale * mark.along, scale * mark.across};
+      }
       const auto fits =
           search.find(marks, {.error_px = 1.5 * evidence.unit, .headings = 2, .fits = 4});
       if (!fits.empty()) supports[i] += fits.front().support * marks.size();

@@ -151,8 +151,9 @@ Problem lines_moved(const Lines& described, const Lines& found) {
   std::vector<std::string> moves;
   for (std::size_t i = 0; i < std::min(before.size(), after.size()); ++i) {
     if (std::abs(after[i].described - before[i].described) <
-        0.005 * norm(LineMap(described).corner()))
+        0.005 * norm(LineMap(described).corner())) {
       continue;
+    }
     moves.push_back(fmt::format("{} = {:.2f} m is at {:.2f}", before[i].is_x ? 'x' : 'y',
                                 before[i].described, after[i].described));
   }

@@ -88,8 +88,9 @@ void sight(const Evidence& evidence, const FrameStore& store, const Solution& so
       for (int i = 0; i < kSamples; ++i) {
         const Vec2 foot =
             stretch.from + std::lerp(0.2, 0.8, i / (kSamples - 1.0)) * (stretch.to - stretch.from);
-        if (const auto reading = measure(store.frames()[evidence.frames[view]].fine, pose, foot))
+        if (const auto reading = measure(store.frames()[evidence.frames[view]].fine, pose, foot)) {
           readings.push_back(*reading);
+        }
       }
     }
   }

@@ -19,8 +19,9 @@ std::vector<double> flattened(const JsonEntry& entry) {
   if (entry.json().is_object()) return flattened(entry["data"]);
   if (!entry.json().is_array()) return {entry.number()};
   std::vector<double> all;
-  for (const JsonEntry& item : entry.items())
+  for (const JsonEntry& item : entry.items()) {
     std::ranges::copy(flattened(item), std::back_inserter(all));
+  }
   return all;
 }
 

@@ -163,8 +163,9 @@ class Waypoints {
           arrived && miss.position < kMissedPosition && miss.heading < kMissedHeading;
       if (arrived) note("arrival", miss.position);
       note("reached", reached);
-      if (!reached)
+      if (!reached) {
         blame(fmt::format("{} {}", arrived ? "stopped" : "ran out of time", miss.text()));
+      }
       if (put_down_) blame("still no right pose after being put down");
       end_recovery(simulator_.shot().number);
     });
@@ -224,8 +225,9 @@ class Waypoints {
     if (!put_down_ || frame < *put_down_) return;
     const int frames = frame - *std::exchange(put_down_, std::nullopt);
     note("recovery", frames);
-    if (frames > kSlowRecovery)
+    if (frames > kSlowRecovery) {
       blame(fmt::format("lost for {} frames after being put down", frames));
+    }
   }
 
   void film(const std::optional<Driver::Sight>& sight) {

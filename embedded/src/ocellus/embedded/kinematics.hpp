@@ -115,8 +115,9 @@ class Kinematics {
     }
     // A sound layout's determinant is near the product of the wheels' count and their leverage.
     Real leverage = 0;
-    for (int i = 0; i < count; ++i)
+    for (int i = 0; i < count; ++i) {
       leverage += wheels[i].x * wheels[i].x + wheels[i].y * wheels[i].y;
+    }
     const Real determinant = dot(a, cross(b, c));
     if (!(determinant > Real(1e-4) * leverage)) return;
     for (int i = 0; i < count; ++i) {
