@@ -6,7 +6,7 @@ namespace ocellus {
 namespace {
 
 // Rows, and as many columns, to look along.
-constexpr int kToTrack = 20;
+constexpr int kToTrack = 18;
 constexpr int kToSearch = 110;
 
 // A goal whose colour is not known can tell nothing, as on a home field that has none.

@@ -100,11 +100,24 @@ void ObstacleFinder::follow(Spoke& spoke, const ImageView& frame, const Surround
     return spoke.foot != nullptr && blocked >= kLeastSamples &&
            spoke.head->range >= kLeastShadow * spoke.foot->range;
   };
-  for (const Sample& sample : spoke.samples) {
+  const auto is_clear = [&](const Sample& sample, Label label) {
+    return is_floor(rgb_at(frame, sample.x, sample.y), label == around.floor) ||
+           std::ranges::count(field_.movables, label, &Movable::color) > 0;
+  };
+  for (std::size_t i = 0; i < spoke.samples.size(); ++i) {
+    const Sample& sample = spoke.samples[i];
     if (spoke.foot == nullptr && sample.range > limit) return;
+    // On open floor every third sample will do, as nothing shorter counts.
+    if (const std::size_t ahead = i + kLeastSamples - 1;
+        spoke.foot == nullptr && ahead < spoke.samples.size()) {
+      const Sample& next = spoke.samples[ahead];
+      if (is_clear(next, around.label_at(next.x, next.y))) {
+        i = ahead;
+        continue;
+      }
+    }
     const Label label = around.label_at(sample.x, sample.y);
-    if (is_floor(rgb_at(frame, sample.x, sample.y), label == around.floor) ||
-        std::ranges::count(field_.movables, label, &Movable::color) > 0) {
+    if (is_clear(sample, label)) {
       if (stands()) break;
       if (3 * ++clear > blocked) spoke.foot = nullptr;
       continue;
