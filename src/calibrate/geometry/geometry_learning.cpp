@@ -75,9 +75,7 @@ class Learner {
             mirror_ ? at_height(camera, advice_.height.value_or(usual_height())) : camera,
             Layout(*evidence_.field.lines)};
         settle(sample, {freedom_}, {3, 2, 1.3}, solution);
-        // A penalty area seen from near by can pass for the whole field, but for its lines' width.
-        const double support =
-            solution.support(sample.views) * (wrong_line_width(sample, solution) ? 0.8 : 1);
+        const double support = solution.support(sample.views) * width_odds(sample, solution.camera);
         const double range = usual_range(sample, solution.camera);
         attempts.push_back({std::move(solution), support, range});
       }
@@ -112,9 +110,18 @@ class Learner {
     return {};
   }
 
-  // Lines of another width are more often other tape than a field of another size, but may be that.
   void doubt_scale(const Solution& solution) {
-    const std::optional<double> found = wrong_line_width(evidence_, solution, 1.22);
+    constexpr double kLooseError = 0.08;
+    if (scale_is_loose(evidence_, solution, freedom_)) {
+      learning_.scale_error = std::max(learning_.scale_error, kLooseError);
+      learning_.problems.push_back(
+          {"loose_scale",
+           "Few frames show two parallel lines, so distances rest on the lines' width and may be "
+           "off by a "
+           "tenth. Add frames from the middle of the field, or from beside a penalty area."});
+    }
+    // Lines of another width are more often other tape than a field of another size.
+    const std::optional<double> found = wrong_line_width(evidence_, solution.camera, 1.22);
     if (!found) return;
     const double described = *evidence_.field.lines->width;
     learning_.problems.push_back(lines_other_width(described, *found));

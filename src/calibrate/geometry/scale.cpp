@@ -40,6 +40,9 @@ std::vector<Camera> at_likely_scales(const Evidence& evidence, const Camera& cam
           search.find(marks, {.error_px = 1.5 * evidence.unit, .headings = 2, .fits = 4});
       if (!fits.empty()) supports[i] += fits.front().support * marks.size();
     }
+    Camera scaled = camera;
+    scaled.mounting.position.z *= scale;
+    supports[i] *= width_odds(evidence, scaled);
   });
 
   std::vector<Camera> cameras;
@@ -51,6 +54,15 @@ std::vector<Camera> at_likely_scales(const Evidence& evidence, const Camera& cam
     for (int i = std::max(0, best - 2); i < std::min(kScales, best + 3); ++i) supports[i] = 0;
   }
   return cameras;
+}
+
+bool scale_is_loose(const Evidence& evidence, const Solution& solution, const Freedom& freedom) {
+  Solution larger{solution.camera, solution.layout};
+  larger.camera.mounting.position.z *= 1.1;
+  settle(evidence, {freedom}, {2, 1}, larger);
+  polish(evidence, {freedom}, larger);
+  return usual_range(evidence, larger.camera) > 1.04 * usual_range(evidence, solution.camera) &&
+         larger.support(evidence.views) > solution.support(evidence.views) - 0.01;
 }
 
 }  // namespace ocellus

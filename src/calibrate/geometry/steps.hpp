@@ -39,6 +39,11 @@ namespace ocellus {
 /// The camera at the few heights from which its lines match the field's best.
 [[nodiscard]] std::vector<Camera> at_likely_scales(const Evidence& evidence, const Camera& camera);
 
+/// Whether a camera that sees everything a tenth farther off fits as well. That is so if each view
+/// shows only one corner.
+[[nodiscard]] bool scale_is_loose(const Evidence& evidence, const Solution& solution,
+                                  const Freedom& freedom);
+
 // yardsticks.cpp
 
 struct Estimate {
@@ -94,10 +99,13 @@ struct Trials {
 [[nodiscard]] Problem lines_other_width(double described, double found);
 [[nodiscard]] Problem lines_moved(const Lines& described, const Lines& found);
 
-/// The width in metres that a solution gives the lines, if it is off by more than a factor.
-[[nodiscard]] std::optional<double> wrong_line_width(const Evidence& evidence,
-                                                     const Solution& solution,
+/// The width in metres that a camera gives the lines, if it is off by more than a factor.
+[[nodiscard]] std::optional<double> wrong_line_width(const Evidence& evidence, const Camera& camera,
                                                      double tolerated = 1.6);
+
+/// From 1, if a camera gives the lines the width described, down to 0.8. A corner looks the same at
+/// any scale, and a penalty area can pass for the whole field, but for that.
+[[nodiscard]] double width_odds(const Evidence& evidence, const Camera& camera);
 
 /// The field with its lines where `measured` has them. Refuses one that is another field
 /// altogether, or of another shape when no walls have told its size.

@@ -79,29 +79,45 @@ Problem lines_fit_twice() {
       "and with more of the lines and their corners in view."};
 }
 
-std::optional<double> wrong_line_width(const Evidence& evidence, const Solution& solution,
+std::optional<double> wrong_line_width(const Evidence& evidence, const Camera& camera,
                                        double tolerated) {
+  struct Width {
+    double pixels;
+    double pixel;  // Metres.
+  };
+  std::vector<Width> widths;
+  std::vector<double> all;
+  for (const LineView& view : evidence.views) {
+    for (const LinePoint& point : view) {
+      all.push_back(point.width);
+      if (const auto mark = floor_mark(camera, point.pixel, point.along))
+        widths.push_back({point.width, mark->pixel()});
+    }
+  }
   const std::optional<double> described = evidence.field.lines->width;
-  std::vector<Inlier> inliers = inliers_of(evidence, solution);
-  if (!described || inliers.empty()) return std::nullopt;
+  if (!described || widths.empty()) return std::nullopt;
   // The lines nearest to the camera show their width, and the farthest only the blur.
-  std::ranges::sort(inliers, {}, [](const Inlier& inlier) { return inlier.mark.pixel(); });
-  std::vector<double> all(inliers.size());
-  std::ranges::transform(inliers, all.begin(),
-                         [](const Inlier& inlier) { return inlier.point->width; });
+  std::ranges::sort(widths, {}, &Width::pixel);
   const double blur = std::min(quantile(all, 0.2), 3 * evidence.unit);
   std::vector<double> most;
   std::vector<double> least;
-  for (const Inlier& inlier : std::span(inliers).first(1 + inliers.size() / 4)) {
-    most.push_back(inlier.point->width * inlier.mark.pixel());
-    least.push_back(std::sqrt(std::max(0.0, std::pow(inlier.point->width, 2) - blur * blur)) *
-                    inlier.mark.pixel());
+  for (const auto& [pixels, pixel] : std::span(widths).first(1 + widths.size() / 4)) {
+    most.push_back(pixels * pixel);
+    least.push_back(std::sqrt(std::max(0.0, pixels * pixels - blur * blur)) * pixel);
   }
   // Where lines are much wider than the blur, taking it out can be trusted both ways.
   const double sharp = median(least);
   const double widest = sharp > 0.7 * median(most) ? sharp : median(most);
   const bool wrong = widest < *described / tolerated || sharp > *described * tolerated;
   return wrong ? std::optional(widest) : std::nullopt;
+}
+
+double width_odds(const Evidence& evidence, const Camera& camera) {
+  constexpr double kUsual = 1.1;
+  const std::optional<double> width = wrong_line_width(evidence, camera, kUsual);
+  if (!width) return 1;
+  return 1 - std::min(0.2, 0.4 * (std::abs(std::log(*width / *evidence.field.lines->width)) -
+                                  std::log(kUsual)));
 }
 
 Result<Field> field_as_found(const Evidence& evidence, const Solution& measured, bool by_walls) {
@@ -187,7 +203,7 @@ Result<> check_solution(const Evidence& evidence, View view, const Solution& sol
                 "Save about fifteen, all over the field.",
                 located);
   }
-  if (const std::optional<double> width = wrong_line_width(evidence, solution)) {
+  if (const std::optional<double> width = wrong_line_width(evidence, solution.camera)) {
     return fail("wrong_field",
                 "On a field of the size described, the lines would be {:.0f} mm wide, and they are "
                 "described as {:.0f} mm. Either the size or the lines' width is wrong. {}",
