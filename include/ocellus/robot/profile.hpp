@@ -38,7 +38,16 @@ struct CameraSetup {
 struct Profile {
   Field field;
   CameraSetup camera;
-  Palette palette;
+  Palette palette;                      ///< For the light that was learned last.
+  std::vector<Palette> other_palettes;  ///< For other lights, the most recent first.
+
+  /// The most lights that a profile holds.
+  static constexpr int kMostPalettes = 12;
+
+  [[nodiscard]] int palette_count() const { return 1 + static_cast<int>(other_palettes.size()); }
+  [[nodiscard]] const Palette& palette_at(int index) const {
+    return index == 0 ? palette : other_palettes[index - 1];
+  }
 
   [[nodiscard]] bool has_colors() const { return !field.colors.empty(); }
 

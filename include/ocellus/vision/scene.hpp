@@ -45,6 +45,30 @@ struct Localisation {
   std::vector<Pose> candidates;  ///< While ambiguous, the poses that fit.
 };
 
+/// Lamps that pulse with the mains.
+struct FlickerDiagnosis {
+  double depth = 0;     ///< How far the frames' levels swing about their mean, from 0 to 1.
+  double exposure = 0;  ///< The shortest exposure time that would cure it, in seconds.
+};
+
+enum class LightStatus {
+  kKnown,    ///< The colours in use fit the light.
+  kChanged,  ///< They no longer do, and better ones are being learned.
+  kFailed,   ///< None could be learned in play. A robot should stop, and make its tour again.
+};
+
+[[nodiscard]] constexpr std::string_view name_of(LightStatus status) {
+  if (status == LightStatus::kKnown) return "known";
+  return status == LightStatus::kChanged ? "changed" : "failed";
+}
+
+/// How the colours in use stand to the light.
+struct LightState {
+  LightStatus status = LightStatus::kKnown;
+  int palette = 0;  ///< The one in use, as `Profile::palette_at` counts.
+  std::optional<FlickerDiagnosis> flicker;
+};
+
 /// What one frame shows.
 struct Scene {
   double time = 0;           ///< Seconds.
@@ -53,6 +77,7 @@ struct Scene {
   std::vector<std::string_view> events;
   std::vector<Vec2> floor_outline;  ///< A convex polygon in the image; empty with no floor in view.
   Localisation localisation;
+  LightState light;
 };
 
 }  // namespace ocellus
