@@ -31,7 +31,8 @@ Ranging::Locating::Locating(const Profile& profile, const Lines& lines, const Ca
 }
 
 Ranging::Ranging(const Profile& profile, Camera camera, const Placement& placement)
-    : camera_(std::move(camera)),
+    : field_(profile.field),
+      camera_(std::move(camera)),
       placement_(placement),
       placer_(profile.field, camera_, placement_) {
   const Field& field = profile.field;
@@ -41,6 +42,15 @@ Ranging::Ranging(const Profile& profile, Camera camera, const Placement& placeme
   if (field.lines && has_layout(field) && profile.palette.find(field.lines->color) != nullptr) {
     locating_.emplace(profile, *field.lines, camera_,
                       std::max(1.5 * placement.error_px, pixel_unit(camera_.size)));
+  }
+}
+
+void Ranging::use(const Palette& palette) {
+  const LearnedColor* const floor = palette.find(field_.floor.color);
+  if (floor == nullptr) return;
+  if (obstacles_) obstacles_->use(floor->typical);
+  if (locating_ && field_.lines && palette.find(field_.lines->color) != nullptr) {
+    locating_->scanner.use(palette);
   }
 }
 

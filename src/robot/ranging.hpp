@@ -15,6 +15,9 @@ class Ranging {
   /// The profile must have a placement, and outlive this.
   Ranging(const Profile& profile, Camera camera, const Placement& placement);
 
+  /// Goes on under another light. The palette must last until the next one is given.
+  void use(const Palette& palette);
+
   /// Completes a scene that has its time and its objects.
   void complete(const ImageView& frame, const Surroundings& around, const Motion& motion,
                 Scene& scene);
@@ -37,6 +40,7 @@ class Ranging {
   void locate(Locating& with, const ImageView& frame, const FloorOutline& outline,
               const Motion& motion, Scene& scene) const;
 
+  const Field& field_;
   Camera camera_;
   Placement placement_;
   ObjectPlacer placer_;

@@ -43,11 +43,14 @@ Vec2 LineScanner::Track::at(double offset) const {
 }
 
 LineScanner::LineScanner(const Palette& palette, Label floor, Label line, const Mask& hidden)
-    : table_(palette.table),
-      hidden_(hidden),
-      floor_(floor),
-      towards_line_(difference(palette.find(line)->typical, palette.find(floor)->typical)),
-      usual_contrast_(std::max(1.0, std::sqrt(dot(towards_line_, towards_line_)))) {
+    : hidden_(hidden), floor_(floor), line_(line) {
+  use(palette);
+}
+
+void LineScanner::use(const Palette& palette) {
+  table_ = &palette.table;
+  towards_line_ = difference(palette.find(line_)->typical, palette.find(floor_)->typical);
+  usual_contrast_ = std::max(1.0, std::sqrt(dot(towards_line_, towards_line_)));
   for (double& channel : towards_line_) channel /= usual_contrast_;
 }
 
@@ -134,7 +137,7 @@ void LineScanner::measure_grain(const FloorOutline& outline, int count) {
     if (!track) continue;
     for (int k = 0; k < 32; ++k) {
       const int place = track->begin + step_ * (k * (track->count - 3) / 32);
-      if (table_[rgb_at(frame_, place, track->level)] != floor_) continue;
+      if ((*table_)[rgb_at(frame_, place, track->level)] != floor_) continue;
       read({true, track->level, place, 3}, levels_);
       edges[taken++] = std::abs(levels_[2] - levels_[0]);
     }
@@ -256,7 +259,7 @@ bool LineScanner::is_paint_on_floor(const Track& track, const Ridge& ridge, doub
   };
   constexpr std::array kSides{0, -1, 1};
   for (const int foot : {ridge.first_foot, ridge.last_foot}) {
-    const auto is_floor = [&](int side) { return table_[color_at(foot, side)] == floor_; };
+    const auto is_floor = [&](int side) { return (*table_)[color_at(foot, side)] == floor_; };
     const auto [x, y] = pixel_at(foot, 0);
     if (std::ranges::none_of(kSides, is_floor) || (!hidden_.empty() && hidden_(x, y) != 0)) {
       return false;

@@ -22,15 +22,19 @@ double grey_of(Rgb color) { return (color.r + color.g + color.b) / 3.0; }
 
 }  // namespace
 
+void ObstacleFinder::use(Rgb floor) {
+  floor_tint_ = tint_of(floor);
+  darkest_floor_ = 0.3 * grey_of(floor);
+}
+
 ObstacleFinder::ObstacleFinder(const Field& field, const Camera& camera, const Mask& hidden,
                                Rgb floor)
     : field_(field),
-      floor_tint_(tint_of(floor)),
-      darkest_floor_(0.3 * grey_of(floor)),
       farthest_(kFarthest * camera.mounting.position.z),
       foot_{camera.mounting.position.x, camera.mounting.position.y},
       small_robot_(0.35 * camera.mounting.position.z) {
   constexpr int kAngles = 40;
+  use(floor);
   const double height = camera.mounting.position.z;
   for (int i = 0; i < kSpokes; ++i) {
     Spoke& spoke = spokes_.emplace_back(Spoke{towards(i * kApart)});

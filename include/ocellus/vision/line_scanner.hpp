@@ -31,6 +31,9 @@ class LineScanner {
   /// Both classes must be in the palette. The palette and the mask must outlive the scanner.
   LineScanner(const Palette& palette, Label floor, Label line, const Mask& hidden);
 
+  /// Goes on under another light.
+  void use(const Palette& palette);
+
   /// Looks along about `count` rows and as many columns of the floor. With few, it passes over the
   /// faintest lines. Results last until the next call.
   std::span<const LinePoint> scan(const ImageView& frame, const FloorOutline& outline, int count);
@@ -61,9 +64,10 @@ class LineScanner {
   [[nodiscard]] std::optional<Ridge> ridge_beside(const Track& track, const Ridge& ridge, int side);
   [[nodiscard]] bool is_paint_on_floor(const Track& track, const Ridge& ridge, double slope) const;
 
-  const ColorTable& table_;
+  const ColorTable* table_ = nullptr;
   const Mask& hidden_;
   Label floor_;
+  Label line_;
   std::array<double, 3> towards_line_{};  // In RGB, of length 1.
   double usual_contrast_ = 0;
 

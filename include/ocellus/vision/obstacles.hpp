@@ -18,6 +18,9 @@ class ObstacleFinder {
   /// The field must outlive the finder.
   ObstacleFinder(const Field& field, const Camera& camera, const Mask& hidden, Rgb floor);
 
+  /// Goes on under another light.
+  void use(Rgb floor);
+
   /// Adds to `objects`. A pose keeps walls and goals from being taken for obstacles; on a symmetric
   /// field, either will do.
   void find(const ImageView& frame, const Surroundings& around, const std::optional<Pose>& pose,
@@ -48,7 +51,7 @@ class ObstacleFinder {
 
   const Field& field_;
   Vec2 floor_tint_;
-  double darkest_floor_;
+  double darkest_floor_ = 0;
   double farthest_;
   Vec2 foot_;
   double small_robot_;  // The width of one, going by our own height.
