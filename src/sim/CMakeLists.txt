@@ -2,10 +2,12 @@ ocellus_module(sim
   SOURCES
     carpet.cpp draw_camera.cpp draw_lighting.cpp draw_moment.cpp draw_world.cpp flawed_rig.cpp
     hall.cpp lighting.cpp mirror_shape.cpp paint.cpp preview.cpp projection.cpp props.cpp
-    render.cpp robots.cpp score.cpp sensor.cpp shapes.cpp sizes.cpp stage.cpp
+    renderer.cpp robots.cpp score.cpp sensor.cpp shapes.cpp sizes.cpp stage.cpp tiles.cpp trace.cpp
     camcorder.cpp mechanics.cpp physique.cpp simulator.cpp
     outcome_text.cpp scenario.cpp scenarios/driver.cpp scenarios/waypoints.cpp
   PUBLIC ocellus::core ocellus::field ocellus::robot
-  PRIVATE ocellus::formats nlohmann_json::nlohmann_json)
-# Without errno to set, square roots are single instructions.
-target_compile_options(ocellus_sim PRIVATE -fno-math-errno)
+  PRIVATE ocellus::formats hwy::hwy nlohmann_json::nlohmann_json)
+target_include_directories(ocellus_sim PRIVATE .)
+# Without errno to set, square roots are single instructions. Without fused multiplication, every
+# instruction set draws the same picture.
+target_compile_options(ocellus_sim PRIVATE -fno-math-errno -ffp-contract=off)

@@ -1,6 +1,7 @@
 #include "camcorder.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "chance.hpp"
 
@@ -10,12 +11,13 @@ namespace {
 /// The frame's mean light. Like a real meter, it cannot see past clipping.
 Color meter(const RgbImage& frame, float gamma) {
   constexpr int kStride = 4;
-  const auto light = [&](std::uint8_t level) { return std::pow((level + 1) / 256.0F, gamma); };
+  std::array<float, 256> light{};
+  for (int level = 0; level < 256; ++level) light[level] = std::pow((level + 1) / 256.0F, gamma);
   Color sum;
   float count = 0;
   for (int y = 0; y < frame.height(); y += kStride) {
     for (int x = 0; x < frame.width(); x += kStride, ++count) {
-      sum += {light(frame(x, y).r), light(frame(x, y).g), light(frame(x, y).b)};
+      sum += {light[frame(x, y).r], light[frame(x, y).g], light[frame(x, y).b]};
     }
   }
   return (1 / count) * sum;
@@ -29,27 +31,15 @@ Bands bands_of(const Flicker& flicker, double time, int rows) {
           .phase_per_row = 2 * kPi * flicker.hertz * flicker.readout_time / rows};
 }
 
-void lift_robot(World& world, float height) {
-  world.camera.position.z += height;
-  const auto raise = [&](auto& shape) {
-    if constexpr (requires { shape.base; }) {
-      shape.base.z += height;
-    } else {
-      shape.from.z += height;
-      shape.to.z += height;
-    }
-  };
-  for (Solid& part : world.body) std::visit(raise, part.shape);
-}
-
 }  // namespace
 
-Rendering Camcorder::film(World world, Moment moment, double lift, double time) {
+Rendering Camcorder::film(const World& world, Moment moment, double lift, double time) {
   adjust(time - metered_at_);
-  world.sensor.gain = gain_ * world.sensor.gain;
-  lift_robot(world, static_cast<float>(lift));
+  Sensor sensor = world.sensor;
+  sensor.gain = gain_ * sensor.gain;
   moment.bands = bands_of(options_.flicker, time, world.camera.size.height);
-  Rendering rendering = render(world, moment, *options_.executor);
+  Rendering rendering =
+      renderer_.render(world, moment, sensor, static_cast<float>(lift), *options_.executor);
   if (options_.auto_exposure || options_.auto_white_balance) {
     metered_ = meter(rendering.frame, world.sensor.gamma);
     metered_at_ = time;

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "ocellus/sim/simulator.hpp"
+#include "renderer.hpp"
 
 namespace ocellus::sim {
 
@@ -12,12 +13,13 @@ class Camcorder {
   explicit Camcorder(const SimulatorOptions& options) : options_(options) {}
 
   /// `lift` is the robot's height above the floor.
-  [[nodiscard]] Rendering film(World world, Moment moment, double lift, double time);
+  [[nodiscard]] Rendering film(const World& world, Moment moment, double lift, double time);
 
  private:
   void adjust(double elapsed);
 
   SimulatorOptions options_;
+  Renderer renderer_;
   Color gain_ = grey(1);
   std::optional<Color> target_;
   Color metered_;

@@ -1,43 +1,36 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
+#include "columns.hpp"
 #include "ocellus/core/plane.hpp"
 #include "ocellus/sim/world.hpp"
 
 namespace ocellus::sim {
 
-/// The floor of one moment: its lines, its grain, and the light and shadows on it.
-class Carpet {
- public:
-  Carpet(const World& world, std::span<const Solid> shadow_casters);
+/// The floor of one moment: its lines, and the light and shadows on a lattice over it.
+struct Carpet {
+  /// Works all of it out afresh, and reuses only the memory.
+  void lay(const World& world, std::span<const Capsule> shadow_casters);
 
-  [[nodiscard]] bool covers(Vec3 point) const {
-    return std::abs(point.x) <= corner_.x && std::abs(point.y) <= corner_.y;
-  }
+  /// Lines are drawn on those squares of the lattice, of this side, that they come near.
+  [[nodiscard]] float block() const { return 3 * cell; }
 
-  struct Spot {
-    Color light;  ///< What it sends to the camera.
-    Label label = kUnknown;
+  /// Boxes around `kMostLanes` of the lines, beyond which they are not drawn.
+  struct Bounds {
+    Columns<kMostLanes> low;
+    Columns<kMostLanes> high;
   };
 
-  /// The floor around `point`, seen along `direction` by a pixel that is `pixel_width` metres wide
-  /// there. Lines thinner than that fade, as they do in a camera.
-  [[nodiscard]] Spot look(Vec3 point, Vec3 direction, float pixel_width) const;
-
- private:
-  void index_lines(const Lines& lines);
-  void add_lamp(const Lamp& lamp, std::span<const Solid> shadow_casters);
-  [[nodiscard]] Vec2 place_of(int i, int j) const;
-  [[nodiscard]] Color light_at(Vec3 point) const;
-
-  const World& world_;
-  Vec3 corner_;
-  float cell_;  ///< Metres between the points of `light_`.
-  Plane<Color> light_;
-  Size blocks_;                                       ///< Squares of a few cells.
-  std::vector<std::vector<LineSegment>> lines_near_;  ///< For each block, row by row.
+  Vec3 corner;
+  float cell = 0;                     ///< Metres between the points of the lattice.
+  std::vector<Plane<float>> lit;      ///< For each lamp, the share of its light that arrives.
+  Plane<std::array<float, 4>> light;  ///< Red, green, blue and padding.
+  std::vector<LineSegment> lines;
+  std::vector<Bounds> line_bounds;
+  float line_reach = 0;  ///< From a line to the middle of the farthest block that shows it.
 };
 
 }  // namespace ocellus::sim

@@ -38,19 +38,4 @@ class Chance : public Random {
   }
 };
 
-/// Noise for textures: a number in [0, 1) that is fixed for each cell of a grid.
-inline float cell_noise(int i, int j, std::uint32_t salt) {
-  std::uint32_t h = static_cast<std::uint32_t>(i) * 0x9e3779b1U ^
-                    static_cast<std::uint32_t>(j) * 0x85ebca77U ^ salt * 0xc2b2ae3dU;
-  h = (h ^ (h >> 15U)) * 0x2c1b3c6dU;
-  h = (h ^ (h >> 12U)) * 0x297a2d39U;
-  return static_cast<float>(h >> 8U) * 0x1p-24F;
-}
-
-/// Rounds down, for coordinates of modest size, much faster than `std::floor` on plain x86-64.
-inline int cell_of(float coordinate) {
-  const int truncated = static_cast<int>(coordinate);
-  return truncated - (coordinate < static_cast<float>(truncated) ? 1 : 0);
-}
-
 }  // namespace ocellus::sim

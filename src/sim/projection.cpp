@@ -37,13 +37,7 @@ std::vector<Section> sections_of(const Mirror& mirror, const MirrorShape& shape)
 
 }  // namespace
 
-Projection::Projection(const Camera& camera, const Pose& carrier) : camera_(camera) {
-  const Vec2 heading = towards(carrier.heading);
-  for (Vec3* v : {&camera_.position, &camera_.axis, &camera_.right, &camera_.down}) {
-    *v = turned(*v, heading);
-  }
-  camera_.position += above(carrier.position, 0);
-
+Projection::Projection(const Camera& camera) : camera_(camera) {
   if (const auto* mirror = std::get_if<Mirror>(&camera.optics)) {
     const MirrorShape shape(*mirror);
     rim_px_ = static_cast<float>(mirror->rim_px);
@@ -98,7 +92,7 @@ Ray Projection::ray_past_mirror(float x, float y) const {
 }
 
 TrueRays true_rays(const Camera& camera) {
-  return [projection = Projection(camera, {})](Vec2 pixel) -> std::optional<ocellus::Ray> {
+  return [projection = Projection(camera)](Vec2 pixel) -> std::optional<ocellus::Ray> {
     const auto x = static_cast<float>(pixel.x);
     const auto y = static_cast<float>(pixel.y);
     if (!(projection.beyond_rim(x, y) < 0)) return std::nullopt;

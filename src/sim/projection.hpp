@@ -8,11 +8,13 @@
 
 namespace ocellus::sim {
 
-/// From pixels to rays in the field frame. Lenses and mirrors are both round, so one table along
-/// the radius describes either, unless the mirror has flaws.
+/// From pixels to rays in the frame that the camera is given in. Lenses and mirrors are both round,
+/// so one table along the radius describes either, unless the mirror has flaws.
 class Projection {
  public:
-  Projection(const Camera& camera, const Pose& carrier);
+  explicit Projection(const Camera& camera);
+
+  [[nodiscard]] const Camera& camera() const { return camera_; }
 
   /// Beyond a mirror's rim, this is the ray at the rim.
   [[nodiscard]] Ray ray(float x, float y) const;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
@@ -9,51 +8,25 @@
 
 namespace ocellus::sim {
 
-/// What one ray meets.
-struct Sample {
-  Color light;
-  int surface = 0;  ///< Differs from one solid to the next.
-  int object = kNoObject;
-  Label label = kUnknown;
-  bool hidden = false;  ///< It is part of the robot that carries the camera.
-};
-
-/// Rays that start within `slack` of one ray's origin and stay within `angle` of its direction.
-struct Beam {
-  Ray middle;
-  float angle = 0;
-  float slack = 0;
-};
-
 /// A world at one moment, ready for rays.
-class Stage {
- public:
-  Stage(const World& world, const Moment& moment);
+struct Stage {
+  /// Works all of it out afresh, and reuses only the memory. The robot is `lift` above the floor.
+  void set(const World& shown, const Moment& moment, float lift);
 
-  /// By object number.
-  [[nodiscard]] std::span<const std::string> object_names() const { return cast_.names; }
-
-  /// The indices of the solids that a beam may meet.
-  [[nodiscard]] std::vector<int> solids_in(const Beam& beam) const;
-
-  /// Follows a ray of a beam, given that beam's solids and the angle that one pixel covers.
-  [[nodiscard]] Sample trace(const Ray& ray, std::span<const int> solids, float pixel_angle) const;
-
- private:
-  /// The robot's own body comes first.
-  struct Cast {
-    std::vector<Solid> solids;
-    std::vector<std::string> names;
+  /// The hulls of `kMostLanes` of the solids.
+  struct Hulls {
+    Columns<kMostLanes> from;
+    Columns<kMostLanes> to;
+    std::array<float, kMostLanes> radius;
   };
 
-  static Cast assemble(const World& world, const Moment& moment);
-  [[nodiscard]] Color shade(const Solid& solid, Vec3 point, const Ray& ray) const;
-  [[nodiscard]] Color past_hard_shadow(Color light, Vec3 point) const;
-
-  const World& world_;
-  Cast cast_;
-  std::vector<Capsule> hulls_;
-  Carpet carpet_;
+  const World* world = nullptr;
+  Vec3 position;  ///< With `heading`, it places the frame that the camera is given in.
+  Vec2 heading;
+  std::vector<Solid> solids;  ///< The robot's own body comes first.
+  std::vector<Hulls> hulls;
+  std::vector<std::string> object_names;  ///< By object number.
+  Carpet carpet;
 };
 
 }  // namespace ocellus::sim

@@ -13,6 +13,8 @@ namespace ocellus::sim {
 struct Lens {
   double focal_px = 500;
   double straightness = 1;
+
+  friend bool operator==(const Lens&, const Lens&) = default;
 };
 
 enum class MirrorProfile { kSphere, kParaboloid, kHyperboloid, kHandFormed, kCone, kListed };
@@ -22,6 +24,8 @@ struct Dent {
   Vec2 centre;
   double radius = 0;
   double depth = 0;
+
+  friend bool operator==(const Dent&, const Dent&) = default;
 };
 
 /// What keeps a rig from being round. Here x is the camera's `right` and y its `down`.
@@ -29,6 +33,8 @@ struct Flaws {
   Vec2 offset;  ///< Of the pinhole from the mirror's axis, in metres.
   Vec2 tilt;    ///< Of the pinhole's axis against the mirror's, in radians.
   std::vector<Dent> dents;
+
+  friend bool operator==(const Flaws&, const Flaws&) = default;
 };
 
 /// A convex mirror with a pinhole camera under its tip. It has no single viewpoint.
@@ -42,6 +48,8 @@ struct Mirror {
   /// For `kListed`: two or more, at even steps from the tip to the rim. They fix its elevation.
   std::vector<double> slopes;
   std::optional<Flaws> flaws;  ///< With them, even if all are 0, each ray is traced in space.
+
+  friend bool operator==(const Mirror&, const Mirror&) = default;
 };
 
 /// Where the pixels look. On a robot it is in the robot frame; overhead, in the field frame.
@@ -53,6 +61,8 @@ struct Camera {
   Vec3 axis;      ///< The lens's or the mirror's, towards the scene.
   Vec3 right;     ///< Where the image's x axis leads.
   Vec3 down;      ///< Where its y axis leads.
+
+  friend bool operator==(const Camera&, const Camera&) = default;
 };
 
 /// What becomes of light on its way from the lens to the frame.
