@@ -24,4 +24,7 @@ void bench_blobs(const std::vector<Picture>& pictures);
 /// Prints the time to dewarp a frame beside `cv::remap`'s, and fails if their pictures differ.
 [[nodiscard]] Result<> bench_dewarp();
 
+/// Prints the time of a frame's (r, g) histogram beside that of OpenCV's fastest recipe.
+[[nodiscard]] Result<> bench_signature(const std::vector<Picture>& pictures);
+
 }  // namespace ocellus::bench

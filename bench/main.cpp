@@ -1,5 +1,5 @@
 // ocellus_bench [PHOTO...]: times the per-frame path, on the usual pictures or on those given.
-// ocellus_bench --dewarp|--pose: times only that.
+// ocellus_bench --dewarp|--pose|--signature: times only that.
 
 #include <fmt/core.h>
 
@@ -31,6 +31,7 @@ int run(std::span<char*> photos) {
   const std::string_view only = photos.size() == 1 ? photos[0] : "";
   if (only == "--dewarp") return status_of(bench_dewarp());
   if (only == "--pose") return status_of(bench_pose());
+  if (only == "--signature") return status_of(bench_signature(usual_pictures()));
 
   std::vector<Picture> pictures;
   for (const std::filesystem::path path : photos) {

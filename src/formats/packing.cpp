@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <functional>
 
 namespace ocellus {
 
@@ -29,6 +30,32 @@ bool unpack_runs(std::string_view text, int largest, std::span<std::uint8_t> val
     at = next;
   }
   return values.empty();
+}
+
+std::string pack_counts(std::span<const std::uint32_t> counts) {
+  std::string text;
+  for (auto at = counts.begin(); at != counts.end();) {
+    const auto zeros = std::find_if(at, counts.end(), std::identity()) - at;
+    if (!text.empty()) text += ' ';
+    text += zeros > 0 ? std::to_string(-zeros) : std::to_string(*at);
+    at += std::max<std::ptrdiff_t>(zeros, 1);
+  }
+  return text;
+}
+
+bool unpack_counts(std::string_view text, std::span<std::uint32_t> counts) {
+  const char* const end = text.data() + text.size();
+  for (const char* at = text.data(); at != end;) {
+    std::int32_t number = 0;
+    const auto [next, error] = std::from_chars(at, end, number);
+    const std::size_t length = number < 0 ? -std::int64_t{number} : 1;
+    if (error != std::errc() || length > counts.size()) return false;
+    if (next != end && *next != ' ') return false;
+    std::ranges::fill(counts.first(length), std::max(number, 0));
+    counts = counts.subspan(length);
+    at = next == end ? end : next + 1;
+  }
+  return counts.empty();
 }
 
 std::string pack_colors(std::span<const Rgb> colors) {

@@ -19,6 +19,12 @@ namespace ocellus {
 /// Fails unless the runs fill `values` exactly, with nothing above `largest`.
 [[nodiscard]] bool unpack_runs(std::string_view text, int largest, std::span<std::uint8_t> values);
 
+/// Decimal numbers parted by spaces, where `-n` stands for n zeros: `-3 7 1` is 0, 0, 0, 7, 1.
+[[nodiscard]] std::string pack_counts(std::span<const std::uint32_t> counts);
+
+/// Fails unless the text fills `counts` exactly.
+[[nodiscard]] bool unpack_counts(std::string_view text, std::span<std::uint32_t> counts);
+
 /// Six hexadecimal digits a colour, `rrggbb`, with nothing between.
 [[nodiscard]] std::string pack_colors(std::span<const Rgb> colors);
 [[nodiscard]] std::optional<std::vector<Rgb>> unpack_colors(std::string_view text);

@@ -54,6 +54,18 @@ LearnedColor read_color(const JsonEntry& entry, Label label) {
           entry["weight"].amount()};
 }
 
+std::vector<Signature> read_signatures(const JsonEntry& entry) {
+  const std::vector<JsonEntry> items = entry.items();
+  entry.require(items.size() <= kMostSignatures,
+                fmt::format("should hold at most {} signatures", kMostSignatures));
+  std::vector<Signature> signatures;
+  for (const JsonEntry& item : items) {
+    item.require(unpack_counts(item.text(), signatures.emplace_back().counts),
+                 "does not give a count for every bin");
+  }
+  return signatures;
+}
+
 Palette read_palette(const JsonEntry& entry, const Field& field) {
   Palette palette;
   const JsonEntry colors = entry["colors"];
@@ -69,7 +81,21 @@ Palette read_palette(const JsonEntry& entry, const Field& field) {
   table.require(
       unpack_runs(table.text(), static_cast<int>(field.colors.size()), palette.table.cells()),
       "does not give one of the classes for every colour");
+  if (entry.has("signatures")) palette.signatures = read_signatures(entry["signatures"]);
   return palette;
+}
+
+std::vector<Palette> read_other_palettes(const JsonEntry& entry, const Field& field) {
+  const std::vector<JsonEntry> items = entry.items();
+  entry.require(items.size() < Profile::kMostPalettes,
+                fmt::format("should hold at most {} palettes", Profile::kMostPalettes - 1));
+  std::vector<Palette> palettes;
+  for (const JsonEntry& item : items) {
+    // A program that knows only `default` carries these over even to a field of other classes.
+    if (item["classes"].json() != Json(class_names(field))) continue;
+    palettes.push_back(read_palette(item, field));
+  }
+  return palettes;
 }
 
 }  // namespace
@@ -90,7 +116,11 @@ Result<Profile> parse_profile(std::string_view json, std::string_view file_name)
     Profile profile{.camera = read_camera(top["camera"], format)};
     if (format >= 2 && !top.has("field") && !top.has("classes")) return profile;
     profile.field = read_field(top);
-    profile.palette = read_palette(top["palettes"]["default"], profile.field);
+    const JsonEntry palettes = top["palettes"];
+    profile.palette = read_palette(palettes["default"], profile.field);
+    if (palettes.has("others")) {
+      profile.other_palettes = read_other_palettes(palettes["others"], profile.field);
+    }
     return profile;
   } catch (const JsonMistake& mistake) {
     return fail("bad_profile", "{} is a damaged profile: {}", file_name, mistake.what());

@@ -37,9 +37,28 @@ Json palette_json(const Palette& palette, const Field& field) {
                                           {"weight", color.weight},
                                           {"samples", pack_colors(color.samples)}};
   }
-  return {{"colors", colors},
-          {"background", pack_colors(palette.background)},
-          {"table", pack_runs(palette.table.cells())}};
+  Json json{{"colors", colors},
+            {"background", pack_colors(palette.background)},
+            {"table", pack_runs(palette.table.cells())}};
+  for (const Signature& signature : palette.signatures) {
+    json["signatures"].push_back(pack_counts(signature.counts));
+  }
+  return json;
+}
+
+void write_palettes(const Profile& profile, Json& palettes) {
+  Json& first = palettes["default"];
+  if (first.is_object()) first.erase("signatures");
+  first.update(palette_json(profile.palette, profile.field));
+
+  // A list keeps its order under a tool that sorts keys, and is replaced whole.
+  Json others = Json::array();
+  for (const Palette& palette : profile.other_palettes) {
+    others.push_back({{"classes", class_names(profile.field)}});
+    others.back().update(palette_json(palette, profile.field));
+  }
+  palettes["others"] = std::move(others);
+  if (profile.other_palettes.empty()) palettes.erase("others");
 }
 
 /// A key or an item a line, except that what is short, or a list of plain values, stays on one.
@@ -72,7 +91,7 @@ std::string to_json(const Profile& profile, std::string_view earlier) {
   }
   write_camera(profile.camera, json["camera"]);
   if (profile.has_colors()) {
-    json["palettes"]["default"].update(palette_json(profile.palette, profile.field));
+    write_palettes(profile, json["palettes"]);
   } else {
     for (const char* key : {"field", "classes", "palettes"}) json.erase(key);
   }

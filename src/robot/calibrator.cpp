@@ -134,6 +134,12 @@ Result<Calibration> Calibrator::finish(const Profile* previous) const {
   calibration.problems = learning->problems;
   update_geometry(s.store, *learning, s.options, previous != nullptr ? *previous : Profile{},
                   calibration);
+  SignatureMeter meter(pick(calibration.profile.camera.hidden, s.store.scale()));
+  const std::size_t count = std::min<std::size_t>(s.store.frames().size(), kMostSignatures);
+  for (std::size_t i = 0; i < count; ++i) {
+    const StoredFrame& frame = s.store.frames()[i * s.store.frames().size() / count];
+    calibration.profile.palette.signatures.push_back(meter.sample(view_of(frame.sharp)));
+  }
   if (!s.blank_names.empty()) {
     calibration.problems.push_back(
         {"blank_frames",

@@ -1,5 +1,5 @@
 ocellus_test(segment
-  SOURCES blobs_test.cpp segmenter_test.cpp ../support/allocations.cpp
+  SOURCES blobs_test.cpp segmenter_test.cpp signature_test.cpp ../support/allocations.cpp
   LIBRARIES ocellus::color hwy::hwy)
 target_include_directories(segment_test PRIVATE ${PROJECT_SOURCE_DIR}/src/color)
 

@@ -67,6 +67,49 @@ TEST(ProfileJson, KeepsWhatItDoesNotKnowAndNothingStale) {
   EXPECT_EQ(saved["palettes"]["evening"], 5);
 }
 
+/// Each palette has as many signatures as there are palettes after it.
+Profile with_lights(int count) {
+  Profile profile = made_profile(1);
+  Random random(count);
+  for (int i = 0; i < count; ++i) {
+    Palette& palette =
+        i == 0 ? profile.palette : profile.other_palettes.emplace_back(made_profile(1 + i).palette);
+    palette.signatures.resize(count - 1 - i);
+    for (Signature& signature : palette.signatures) {
+      for (std::uint32_t& pixels : signature.counts)
+        pixels = random.below(9) / 8 * random.below(999);
+    }
+  }
+  return profile;
+}
+
+TEST(ProfileJson, LightsKeepTheirOrderAndDroppedOnesStayAway) {
+  const Profile many = with_lights(Profile::kMostPalettes);
+  const std::string text = to_json(many);
+  EXPECT_TRUE(reads_as(text, many));
+  EXPECT_TRUE(reads_as(Json::parse(text).dump(), many));
+  for (const int count : {1, 2}) {
+    EXPECT_TRUE(reads_as(to_json(with_lights(count), text), with_lights(count)));
+  }
+}
+
+TEST(ProfileJson, LightsThatAnOlderProgramCarriedToAnotherFieldAreLeftOut) {
+  Json json = Json::parse(to_json(made_profile(1, "vsss")));
+  json["palettes"]["others"] = Json::parse(to_json(with_lights(2)))["palettes"]["others"];
+  EXPECT_TRUE(reads_as(json.dump(), made_profile(1, "vsss")));
+}
+
+TEST(ProfileJson, TheSampleOfTwoLightsStaysReadable) {
+  const Profile profile = parse_profile(bytes_of(SAMPLES "/two-lights.json"), "sample").value();
+  ASSERT_EQ(profile.palette_count(), 2);
+  EXPECT_EQ(profile.palette.signatures.at(0).counts[Signature::bin_of({40, 140, 60})], 2400);
+  const Palette& dim = profile.palette_at(1);
+  EXPECT_EQ(dim.colors.at(0).typical, (Rgb{20, 70, 30}));
+  EXPECT_EQ(profile.field.name_of(dim.table[{20, 70, 30}]), "field");
+  EXPECT_EQ(profile.field.name_of(dim.table[{40, 140, 60}]), "unknown");
+  EXPECT_TRUE(dim.signatures.empty());
+}
+
 TEST(ProfileJson, AMistakeIsRefusedByItsKey) {
   const Json good = Json::parse(to_json(made_profile(1)));
   struct Case {
@@ -90,6 +133,12 @@ TEST(ProfileJson, AMistakeIsRefusedByItsKey) {
            {"/palettes/default/table", R"("a262143")", "table"},
            {"/palettes/default/table", R"("a262144b")", "table"},
            {"/palettes/default/table", R"("h262144")", "table"},
+           {"/palettes/default/signatures", R"(["-4095"])", "signatures[0]"},
+           {"/palettes/default/signatures", R"(["-4095,1"])", "signatures[0]"},
+           {"/palettes/default/signatures", R"(["-4096 1"])", "signatures[0]"},
+           {"/palettes/others", "{}", "others should be a list"},
+           {"/palettes/others", "[{}]", "others[0].classes is missing"},
+           {"/palettes/others", "[1,2,3,4,5,6,7,8,9,10,11,12]", "at most 11"},
            {"/palettes/default/colors/mauve", "{}", "does not have"},
            {"/palettes/default/colors/white/samples", R"("12345g")", "white.samples"},
            {"/palettes/default/colors/white/typical", R"("#")", "white.typical"}}) {

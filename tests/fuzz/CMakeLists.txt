@@ -1,6 +1,7 @@
 # To fuzz, configure with clang++ and
 #   -DOCELLUS_TESTS=ON -DOCELLUS_FUZZ=ON -DCMAKE_CXX_FLAGS=-fsanitize=fuzzer-no-link,address,undefined
 # then build the target `fuzzers`. Otherwise they are only compiled, so that they do not rot.
+# The files in ../formats/samples, two-lights.json among them, are the corpus to start from.
 option(OCELLUS_FUZZ "Link the fuzzers with libFuzzer" OFF)
 
 add_custom_target(fuzzers)

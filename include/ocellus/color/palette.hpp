@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ocellus/color/color_table.hpp"
+#include "ocellus/color/signature.hpp"
 
 namespace ocellus {
 
@@ -30,6 +31,7 @@ struct Palette {
   std::vector<LearnedColor> colors;  ///< Only those that were seen, in the order of their labels.
   std::vector<Rgb> background;       ///< Samples of everything else in view.
   ColorTable table;
+  std::vector<Signature> signatures;  ///< Of a few frames under this light. There may be none.
 
   /// Null if the class was not learned.
   [[nodiscard]] const LearnedColor* find(Label label) const {

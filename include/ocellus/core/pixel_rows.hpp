@@ -35,6 +35,14 @@ class YuvDecoder {
   }
   constexpr Rgb operator()(Rgb pixel) const { return pixel; }
 
+  /// For vector code that must give the same colours. The gains are in 65,536ths.
+  struct Constants {
+    int black, luma_gain, red_per_v, green_per_u, green_per_v, blue_per_u;
+  };
+  [[nodiscard]] constexpr Constants constants() const {
+    return {black_, luma_gain_, red_per_v_, green_per_u_, green_per_v_, blue_per_u_};
+  }
+
  private:
   static constexpr int kOne = 1 << 16;
 
