@@ -14,7 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace ocellus::sim::HWY_NAMESPACE {
 
 /// Interpolates the lattice. Loading whole colours, lane by lane, beats twelve gathers.
-HWY_INLINE Colors light_at(const Carpet& carpet, const Vec3s& point) {
+inline Colors light_at(const Carpet& carpet, const Vec3s& point) {
   const Vec3s cells = (1 / carpet.cell) * (point + carpet.corner);
   const int width = carpet.light.width();
   std::array<std::int32_t, kLanes> index;
@@ -46,8 +46,8 @@ struct LineCover {
   Bools centre;
 };
 
-HWY_INLINE LineCover cover_of_lines(const Carpet& carpet, float half_width, const Vec3s& point,
-                                    const Vec3s& direction, Floats pixel_width, Bools wanted) {
+inline LineCover cover_of_lines(const Carpet& carpet, float half_width, const Vec3s& point,
+                                const Vec3s& direction, Floats pixel_width, Bools wanted) {
   const Vec3s blocks = (1 / carpet.block()) * (point + carpet.corner);
   const Vec3s block =
       carpet.block() * Vec3s{floor(blocks.x) + 0.5F, floor(blocks.y) + 0.5F, 0} - carpet.corner;
@@ -94,8 +94,8 @@ struct Spots {
 
 /// The floor where the `wanted` rays land, seen by pixels that are `pixel_width` metres wide there.
 /// Lines thinner than that fade, as they do in a camera.
-HWY_INLINE Spots look_at_carpet(const Carpet& carpet, const World& world, const Vec3s& landing,
-                                const Vec3s& direction, Floats pixel_width, Bools wanted) {
+inline Spots look_at_carpet(const Carpet& carpet, const World& world, const Vec3s& landing,
+                            const Vec3s& direction, Floats pixel_width, Bools wanted) {
   const Vec3s point = level(select(wanted, landing, Vec3{}));
   // Tufts average out where a pixel covers many of them.
   const float tuft = 0.03F * static_cast<float>(world.robot_radius);

@@ -47,14 +47,14 @@ void cast_shadow(const Carpet& carpet, const Capsule& hull, Vec3 lamp, Plane<flo
   }
 }
 
-HWY_INLINE Floats noise_along_row(Floats x, Floats row) {
+Floats noise_along_row(Floats x, Floats row) {
   const Floats i = floor(x);
   const Floats left = cell_noise(i, row, 2);
   return left + (x - i) * (cell_noise(i + 1, row, 2) - left);
 }
 
 /// Smooth noise around 0, with features about one unit wide.
-HWY_INLINE Floats mottle(Floats x, Floats y) {
+Floats mottle(Floats x, Floats y) {
   const Floats j = floor(y);
   const Floats near = noise_along_row(x, j);
   return near + (y - j) * (noise_along_row(x, j + 1) - near) - 0.5F;

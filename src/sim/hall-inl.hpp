@@ -13,8 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace ocellus::sim::HWY_NAMESPACE {
 
-HWY_INLINE Colors wall_light(const World& world, Floats along, Floats height, std::uint32_t salt,
-                             Floats wall) {
+inline Colors wall_light(const World& world, Floats along, Floats height, std::uint32_t salt,
+                         Floats wall) {
   constexpr Color kDaylight{2.2F, 2.6F, 3.2F};
   constexpr float kPatchy = 0.22F;
   // Small patches lie over large ones. Each column is shifted, so that no rows line up.
@@ -39,14 +39,14 @@ HWY_INLINE Colors wall_light(const World& world, Floats along, Floats height, st
   return select(window, kDaylight, paint * (world.lighting.ambient + grey(0.25F)));
 }
 
-HWY_INLINE Colors ceiling_light(const World& world, const Vec3s& point, std::uint32_t salt) {
+inline Colors ceiling_light(const World& world, const Vec3s& point, std::uint32_t salt) {
   constexpr Color kLamp = grey(5);
   const Floats pick = cell_noise(floor(point.x * 1.2F), floor(point.y * 4), salt);
   return select(pick < 0.06F, kLamp,
                 (0.7F + 0.3F * pick) * world.hall.walls * world.lighting.ambient);
 }
 
-HWY_INLINE Colors tile_light(const World& world, const Vec3s& point, std::uint32_t salt) {
+inline Colors tile_light(const World& world, const Vec3s& point, std::uint32_t salt) {
   Colors light = world.lighting.ambient;
   for (const Lamp& lamp : world.lighting.lamps)
     light = light + light_from(lamp, point, Vec3{0, 0, 1});
@@ -54,12 +54,12 @@ HWY_INLINE Colors tile_light(const World& world, const Vec3s& point, std::uint32
   return (0.85F + 0.3F * tile) * world.hall.floor * light;
 }
 
-HWY_INLINE Floats distance_to_exit(Floats origin, Floats direction, float low, float high) {
+inline Floats distance_to_exit(Floats origin, Floats direction, float low, float high) {
   return select(equal(direction, 0), 1e6F, (select(direction > 0, high, low) - origin) / direction);
 }
 
 /// What the `wanted` rays see of the hall, if they meet nothing else.
-HWY_INLINE Colors hall_light(const World& world, const Rays& rays, Bools wanted) {
+inline Colors hall_light(const World& world, const Rays& rays, Bools wanted) {
   const Vec3 corner = world.hall.corner;
   const Floats to_end = distance_to_exit(rays.origin.x, rays.direction.x, -corner.x, corner.x);
   const Floats to_side = distance_to_exit(rays.origin.y, rays.direction.y, -corner.y, corner.y);

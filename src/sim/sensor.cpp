@@ -31,18 +31,18 @@ void blur_down(const Plane<float>& light, int width, int y, std::span<const floa
   std::fill_n(row.begin() + reach + width, reach, row[reach + width - 1]);
 }
 
-HWY_INLINE Floats blurred_across(const float* row, std::span<const float> weights) {
+Floats blurred_across(const float* row, std::span<const float> weights) {
   Floats sum = 0;
   for (const float weight : weights) sum = sum + weight * load(row++);
   return sum;
 }
 
 /// From light to grey levels, with clipping.
-HWY_INLINE Floats toned(const Recipe& recipe, Floats light) {
+Floats toned(const Recipe& recipe, Floats light) {
   return look_up(recipe.tones.data(), Recipe::kToneSteps * sqrt(clamp(light, 0, 1)));
 }
 
-HWY_INLINE auto bytes_of(Floats level) {
+auto bytes_of(Floats level) {
   // Half a level is added, so that cutting off the fraction rounds.
   return hn::DemoteTo(hn::Rebind<std::uint8_t, FloatTag>(), truncated(clamp(level + 0.5F, 0, 255)));
 }

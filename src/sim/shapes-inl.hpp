@@ -18,7 +18,7 @@ namespace ocellus::sim::HWY_NAMESPACE {
 inline constexpr float kMiss = std::numeric_limits<float>::infinity();
 
 /// The first root of |offset + t * direction| = radius, if it lies ahead.
-HWY_INLINE Floats enter_round(const Vec3s& offset, const Vec3s& direction, float radius) {
+inline Floats enter_round(const Vec3s& offset, const Vec3s& direction, float radius) {
   const Floats per_square = 1 / dot(direction, direction);
   // Measuring from the closest approach stays accurate for small things far away.
   const Floats closest = -dot(offset, direction) * per_square;
@@ -29,11 +29,11 @@ HWY_INLINE Floats enter_round(const Vec3s& offset, const Vec3s& direction, float
   return select((depth >= 0) & (t > 0), t, kMiss);
 }
 
-HWY_INLINE Floats enter_ball(const Rays& rays, Vec3 centre, float radius) {
+inline Floats enter_ball(const Rays& rays, Vec3 centre, float radius) {
   return enter_round(rays.origin - centre, rays.direction, radius);
 }
 
-HWY_INLINE Floats enter(const Rays& rays, const Capsule& capsule) {
+inline Floats enter(const Rays& rays, const Capsule& capsule) {
   const auto& [from, to, radius] = capsule;
   if (from == to) return enter_ball(rays, from, radius);
   const Vec3 axis = to - from;
@@ -50,7 +50,7 @@ HWY_INLINE Floats enter(const Rays& rays, const Capsule& capsule) {
 }
 
 /// Drums stand on something, so their undersides never show.
-HWY_INLINE Floats enter(const Rays& rays, const Drum& drum) {
+inline Floats enter(const Rays& rays, const Drum& drum) {
   const Vec3s offset = rays.origin - drum.base;
   const Floats to_top = (drum.height - offset.z) / rays.direction.z;
   const Vec3s at_top = level(offset + to_top * rays.direction);
@@ -61,7 +61,7 @@ HWY_INLINE Floats enter(const Rays& rays, const Drum& drum) {
   return select(on_top, to_top, select(on_side, to_side, kMiss));
 }
 
-HWY_INLINE Floats enter(const Rays& rays, const Panel& panel) {
+inline Floats enter(const Rays& rays, const Panel& panel) {
   const Vec3 along = panel.to - panel.from;
   const Vec3s offset = panel.from - rays.origin;
   const Floats per_slant = 1 / (rays.direction.x * along.y - rays.direction.y * along.x);
@@ -72,7 +72,7 @@ HWY_INLINE Floats enter(const Rays& rays, const Panel& panel) {
 }
 
 /// How far each ray goes before it enters the solid, or `kMiss`.
-HWY_INLINE Floats distance_along(const Rays& rays, const Solid& solid) {
+inline Floats distance_along(const Rays& rays, const Solid& solid) {
   // `std::visit` is not compiled for these vectors.
   if (const auto* capsule = std::get_if<Capsule>(&solid.shape)) return enter(rays, *capsule);
   if (const auto* drum = std::get_if<Drum>(&solid.shape)) return enter(rays, *drum);
@@ -80,7 +80,7 @@ HWY_INLINE Floats distance_along(const Rays& rays, const Solid& solid) {
 }
 
 /// The normal at points on the surface. A panel's may lead to either side.
-HWY_INLINE Vec3s normal_at(const Solid& solid, const Vec3s& point) {
+inline Vec3s normal_at(const Solid& solid, const Vec3s& point) {
   if (const auto* capsule = std::get_if<Capsule>(&solid.shape)) {
     return unit(away_from(capsule->from, capsule->to - capsule->from, point));
   }

@@ -14,19 +14,19 @@ HWY_BEFORE_NAMESPACE();
 namespace ocellus::sim::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Vec3s turned(const Vec3s& v, Vec2 heading) {
+Vec3s turned(const Vec3s& v, Vec2 heading) {
   const Vec3 ahead = above(heading, 0);
   return {v.x * ahead.x - v.y * ahead.y, v.x * ahead.y + v.y * ahead.x, v.z};
 }
 
-HWY_INLINE Rays on_field(const Stage& stage, const Vec3s& origin, const Vec3s& direction) {
+Rays on_field(const Stage& stage, const Vec3s& origin, const Vec3s& direction) {
   return {stage.position + turned(origin, stage.heading), turned(direction, stage.heading)};
 }
 
 /// Whether any ray of the beam can touch each capsule, whose ends count from the beam's origin. It
 /// may wrongly say yes, but never no.
-HWY_INLINE Bools may_meet(const Beam& beam, const Vec3s& direction, const Vec3s& from,
-                          const Vec3s& to, Floats radius) {
+Bools may_meet(const Beam& beam, const Vec3s& direction, const Vec3s& from, const Vec3s& to,
+               Floats radius) {
   const Floats farthest = max(dot(from, direction), dot(to, direction));
   const Floats reach = radius + beam.slack;
 
@@ -57,14 +57,14 @@ void list_solids(const Stage& stage, const Beam& beam, std::vector<std::int32_t>
 }
 
 /// Blinn's highlight, to the power of 64.
-HWY_INLINE Floats highlight(const Vec3s& normal, const Vec3s& to_lamp, const Vec3s& view) {
+Floats highlight(const Vec3s& normal, const Vec3s& to_lamp, const Vec3s& view) {
   const Floats facing = dot(normal, unit(to_lamp - view));
   Floats strength = select(facing >= 0.85F, facing, 0);
   for (int i = 0; i < 6; ++i) strength = strength * strength;
   return strength;
 }
 
-HWY_INLINE Colors past_hard_shadow(const World& world, const Colors& light, const Vec3s& point) {
+Colors past_hard_shadow(const World& world, const Colors& light, const Vec3s& point) {
   const auto& shadow = world.lighting.hard_shadow;
   if (!shadow) return light;
   const Floats depth = (dot(point, above(shadow->normal, 0)) - static_cast<float>(shadow->offset)) *
@@ -73,8 +73,7 @@ HWY_INLINE Colors past_hard_shadow(const World& world, const Colors& light, cons
 }
 
 /// For the lanes in which `met` is a solid's index.
-HWY_INLINE Spots look_at_solids(const Stage& stage, Floats met, const Vec3s& point,
-                                const Vec3s& view) {
+Spots look_at_solids(const Stage& stage, Floats met, const Vec3s& point, const Vec3s& view) {
   Vec3s normal = Vec3{};
   Colors paint = Color{};
   Floats gloss = 0;
