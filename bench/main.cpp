@@ -1,5 +1,5 @@
 // ocellus_bench [PHOTO...]: times the per-frame path, on the usual pictures or on those given.
-// ocellus_bench --dewarp|--pose|--signature: times only that.
+// ocellus_bench --dewarp|--pose|--signature|--sim: times only that.
 
 #include <fmt/core.h>
 
@@ -32,6 +32,7 @@ int run(std::span<char*> photos) {
   if (only == "--dewarp") return status_of(bench_dewarp());
   if (only == "--pose") return status_of(bench_pose());
   if (only == "--signature") return status_of(bench_signature(usual_pictures()));
+  if (only == "--sim") return status_of(bench_simulator());
 
   std::vector<Picture> pictures;
   for (const std::filesystem::path path : photos) {

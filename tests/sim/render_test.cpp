@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "ocellus/field/description.hpp"
+#include "support/every_target.hpp"
 
 namespace ocellus::sim {
 namespace {
@@ -170,6 +171,21 @@ TEST(Render, TheOrderOfWorkMakesNoDifference) {
   const Moment moment = draw_moment(world, 7);
   EXPECT_TRUE(render(world, moment).frame == render(world, moment, backwards).frame);
   EXPECT_FALSE(render(world, moment).frame == render(world, draw_moment(world, 8)).frame);
+}
+
+TEST(Render, EveryInstructionSetDrawsTheSamePicture) {
+  for (const View view : {View::kMirror, View::kForward}) {
+    // The sides are no multiple of any vector's width.
+    const World world = draw_world(preset_field("rcj-2026").value(), view, {101, 75}, 4,
+                                   {.hard_shadow = true, .distractors = true});
+    const Moment moment = draw_moment(world, 2);
+    const Rendering usual = render(world, moment);
+    test::on_every_target([&](const char* target) {
+      const Rendering other = render(world, moment);
+      EXPECT_TRUE(other.frame == usual.frame) << target;
+      EXPECT_TRUE(other.truth.labels == usual.truth.labels) << target;
+    });
+  }
 }
 
 TEST(Render, EveryFieldShowsItsFloorInEveryView) {

@@ -172,6 +172,30 @@ TEST(Simulator, GivesTheRenderersFramesLate) {
       std::ranges::equal(to_rgb(frame.image).values(), render(small_world(), then).frame.values()));
 }
 
+TEST(Simulator, NoFrameKeepsAnythingOfAnEarlierWorld) {
+  Rig rig(flawless(), {});
+  const std::array<void (*)(World&), 7> changes{
+      [](World& world) { world.lighting = scaled(world.lighting, {0.99F, 1, 0.98F}); },
+      [](World& world) { world.lighting.lamps.front().position.x += 0.5F; },
+      [](World& world) { world.lighting.lamps.pop_back(); },
+      [](World& world) { world.scenery.resize(3); },
+      [](World& world) { world.field.lines.reset(); },
+      [](World& world) { std::get<Mirror>(world.camera.optics).rim_px -= 2; },
+      [](World& world) {
+        world = draw_world(preset_field("msl").value(), View::kForward, {50, 70}, 2);
+      }};
+  for (const auto change : changes) {
+    rig.drive({0.2, 0, 1}, 0.1);
+    World world = rig.simulator.world();
+    change(world);
+    rig.simulator.set_world(world);
+    const RgbImage frame = rig.frame_after(0.04);
+    const Rendering fresh = render(world, rig.simulator.shot().moment);
+    EXPECT_TRUE(frame == fresh.frame);
+    EXPECT_TRUE(rig.simulator.shot().truth.labels == fresh.truth.labels);
+  }
+}
+
 TEST(Simulator, AnAutomaticCameraFollowsTheLightSlowly) {
   for (const bool automatic : {false, true}) {
     Rig rig(flawless(), {.auto_exposure = automatic, .auto_white_balance = automatic});
