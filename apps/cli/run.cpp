@@ -5,6 +5,7 @@
 #include "ocellus/formats/overlay.hpp"
 #include "ocellus/formats/results_json.hpp"
 #include "ocellus/io/files.hpp"
+#include "ocellus/io/own_thread.hpp"
 #include "ocellus/io/profile_file.hpp"
 #include "ocellus/io/thread_pool.hpp"
 #include "ocellus/robot/vision.hpp"
@@ -87,7 +88,8 @@ Result<> run(RunArguments& arguments) {
 
   // Decoding pictures takes ten times as long as looking at them, and has the other cores already.
   ThreadPool pool(source->count() ? 1 : arguments.source.threads);
-  Vision vision(*profile, {.stills = arguments.stills, .executor = &pool});
+  Vision vision(*profile,
+                {.stills = arguments.stills, .executor = &pool, .launcher = on_own_thread});
   Progress progress("Looking", source->count());
   const SceneTable table(*profile);
   std::int64_t index = 0;

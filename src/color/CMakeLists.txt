@@ -2,7 +2,7 @@ find_package(hwy REQUIRED GLOBAL)
 
 ocellus_module(color
   SOURCES
-    blobs.cpp density.cpp palette_fit.cpp segmenter.cpp
+    blobs.cpp density.cpp light.cpp palette_fit.cpp segmenter.cpp
     segment/assembly.cpp segment/band.cpp segment/boxes.cpp segment/classify.cpp segment/lookup.cpp
     segment/visibility.cpp
     signature.cpp signature_watch.cpp

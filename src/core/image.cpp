@@ -61,6 +61,13 @@ std::size_t frame_bytes(PixelFormat format, Size size, std::ptrdiff_t stride) {
   return static_cast<std::size_t>(stride) * (size.height + (chroma_planes ? size.height / 2 : 0));
 }
 
+std::size_t bytes_in_use(const ImageView& image) {
+  const std::ptrdiff_t padding = image.stride - packed_stride(image.format, image.size.width);
+  // The last row of I420 is one of its V plane, whose stride is halved.
+  return frame_bytes(image.format, image.size, image.stride) -
+         (image.format == PixelFormat::kI420 ? padding / 2 : padding);
+}
+
 Result<> check_layout(PixelFormat format, Size size, std::ptrdiff_t stride) {
   const auto [width, height] = size;
   const Layout& layout = layout_of(format);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "light/adaptation.hpp"
 #include "ocellus/color/segmenter.hpp"
 #include "ocellus/vision/object_finder.hpp"
 #include "ocellus/vision/ridges.hpp"
@@ -11,47 +12,59 @@
 
 namespace ocellus {
 
-namespace {
-
-std::optional<Rgb> typical(const Palette& palette, Label label) {
-  const LearnedColor* const color = palette.find(label);
-  return color != nullptr ? std::optional(color->typical) : std::nullopt;
-}
-
-}  // namespace
-
 struct Vision::State {
-  State(Profile given, const VisionOptions& options)
+  State(Profile given, const VisionOptions& given_options)
       : profile(std::move(given)),
-        stills(options.stills),
+        options(given_options),
         floor(profile.field.floor.color),
         line(profile.field.lines ? profile.field.lines->color : floor),
-        wall(profile.field.walls && profile.palette.find(profile.field.walls->color) != nullptr
-                 ? profile.field.walls->color
-                 : kUnknown),
-        floor_color(typical(profile.palette, floor)),
-        line_color(line != floor ? typical(profile.palette, line) : std::nullopt),
-        segmenter(profile.palette.table, camera.hidden,
-                  {.classes = profile.field.object_colors(), .executor = options.executor}),
+        adaptation(profile, options),
         finder(targets_of(profile.field, camera.view)),
         tracker(finder.targets(), camera.size) {
     if (std::optional<Camera> placed = camera.placed(); placed && camera.placement) {
       ranging.emplace(profile, *std::move(placed), *camera.placement);
     }
+    scene.events.reserve(4);
+    follow_palette();
+  }
+
+  // Segmenters are kept for as long as their palettes, so that a switch costs nothing.
+  void follow_palette() {
+    if (palette == adaptation.palette()) return;
+    palette = adaptation.palette();
+    std::erase_if(segmenters, [](const Ready& ready) { return ready.palette.expired(); });
+    auto ready = std::ranges::find(segmenters, palette,
+                                   [](const Ready& each) { return each.palette.lock(); });
+    if (ready == segmenters.end()) {
+      const SegmenterOptions wanted{.classes = profile.field.object_colors(),
+                                    .executor = options.executor};
+      ready = segmenters.insert(ready, {palette, {palette->table, camera.hidden, wanted}});
+    }
+    segmenter = &ready->segmenter;
+    const std::optional<Walls>& walls = profile.field.walls;
+    wall = walls && palette->find(walls->color) != nullptr ? walls->color : kUnknown;
+    if (ranging) ranging->use(*palette);
   }
 
   [[nodiscard]] Localiser* localiser() { return ranging ? ranging->localiser() : nullptr; }
 
+  struct Ready {
+    std::weak_ptr<const Palette> palette;
+    Segmenter segmenter;
+  };
+
   Profile profile;
   const CameraSetup& camera = profile.camera;
-  bool stills;
+  VisionOptions options;
   Label floor;
   Label line;
-  Label wall;
-  std::optional<Rgb> floor_color;
-  std::optional<Rgb> line_color;
+  Label wall = kUnknown;
 
-  Segmenter segmenter;
+  Adaptation adaptation;
+  std::shared_ptr<const Palette> palette;
+  std::vector<Ready> segmenters;
+  Segmenter* segmenter = nullptr;
+
   LabelImage grid;
   FloorOutline outline;
   ObjectFinder finder;
@@ -87,22 +100,28 @@ Result<const Scene*> Vision::process(const ImageView& frame, double time, const 
   State& s = *state_;
   if (Result<> usable = check_frame(s.camera, frame); !usable) return fail(usable.error());
 
-  s.blobs = s.segmenter.blobs(frame);
-  s.segmenter.sample(frame, FloorOutline::step_for(frame.size), s.grid);
+  s.scene.time = time;
+  s.scene.events.clear();
+  s.adaptation.before(frame, s.scene);
+  s.follow_palette();
+
+  s.blobs = s.segmenter->blobs(frame);
+  s.segmenter->sample(frame, FloorOutline::step_for(frame.size), s.grid);
   s.outline.trace(s.grid, frame.size, s.camera.view, s.floor, s.line);
 
-  const auto label_at = [&](int x, int y) { return s.segmenter.label_at(frame, x, y); };
+  const auto label_at = [&](int x, int y) { return s.segmenter->label_at(frame, x, y); };
   const Surroundings around{s.camera.view, s.outline, s.camera.hidden, s.floor,
                             s.line,        s.wall,    label_at};
-  const std::span<const Candidate> candidates = s.finder.find(s.blobs, s.segmenter.runs(), around);
-  if (s.stills) s.tracker.reset();
-  if (Localiser* localiser = s.localiser(); s.stills && localiser != nullptr) localiser->reset();
+  const std::span<const Candidate> candidates = s.finder.find(s.blobs, s.segmenter->runs(), around);
+  if (s.options.stills) s.tracker.reset();
+  if (Localiser* localiser = s.localiser(); s.options.stills && localiser != nullptr)
+    localiser->reset();
   s.tracker.update(candidates, time, s.scene.objects);
 
-  s.scene.time = time;
   s.scene.floor_outline.reserve(2 * static_cast<std::size_t>(s.grid.height()));
   s.scene.floor_outline.assign(s.outline.corners().begin(), s.outline.corners().end());
   if (s.ranging) s.ranging->complete(frame, around, motion, s.scene);
+  s.adaptation.after(frame, s.scene);
   return &s.scene;
 }
 
@@ -110,14 +129,24 @@ void Vision::place(const Pose& pose) {
   if (Localiser* localiser = state_->localiser()) localiser->place(pose);
 }
 
+Profile Vision::profile() const {
+  Profile adapted = state_->profile;
+  state_->adaptation.lights().store(adapted);
+  return adapted;
+}
+
+bool Vision::roll_back() { return state_->adaptation.roll_back(); }
+
 LabelImage Vision::labels(const ImageView& frame) {
   State& s = *state_;
   LabelImage by_color;
-  s.segmenter.sample(frame, 1, by_color);
+  s.segmenter->sample(frame, 1, by_color);
   const RgbImage image = to_rgb(frame);
   std::optional<RidgeTest> ridges;
-  if (s.floor_color && s.line_color) {
-    ridges = RidgeTest::for_frame(*s.floor_color, *s.line_color, image, by_color, s.floor);
+  const LearnedColor* const floor = s.palette->find(s.floor);
+  const LearnedColor* const line = s.palette->find(s.line);
+  if (floor != nullptr && line != nullptr && line != floor) {
+    ridges = RidgeTest::for_frame(floor->typical, line->typical, image, by_color, s.floor);
   }
 
   LabelImage labels(frame.size);
@@ -138,7 +167,7 @@ LabelImage Vision::labels(const ImageView& frame) {
   for (int blob = 0; blob < std::ssize(s.blobs); ++blob) {
     on_field[blob] = s.finder.on_field(blob, s.outline);
   }
-  for (const Run& run : s.segmenter.runs()) {
+  for (const Run& run : s.segmenter->runs()) {
     const Label label = on_field[run.blob] ? s.blobs[run.blob].label : kUnknown;
     std::fill(labels.row(run.y) + run.begin, labels.row(run.y) + run.end, label);
   }

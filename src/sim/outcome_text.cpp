@@ -14,7 +14,7 @@ std::string outcome_text(const Outcome& outcome) {
   std::string text =
       fmt::format("{} of {} succeeded\n", outcome.succeeded, counted(outcome.trials, "trial"));
   for (const auto& [name, value] : outcome.figures) {
-    text += fmt::format("  {:<32}{}\n", name,
+    text += fmt::format("  {:<36}{}\n", name,
                         value ? fmt::format("{}", rounded(*value, kDecimals)) : "-");
   }
   return text;

@@ -4,6 +4,40 @@
 #include <cmath>
 
 namespace ocellus::sim {
+namespace {
+
+bool is_ball(const Field& field, std::string_view name) {
+  return std::ranges::count(field.movables, name, &Movable::name) > 0;
+}
+
+bool matches(const Field& field, const Truth& truth, const TrueObject& real,
+             const SeenObject& seen) {
+  const double diagonal = std::hypot(truth.labels.width(), truth.labels.height());
+  return real.name == seen.kind &&
+         norm(real.pixel - seen.pixel) <= diagonal * (is_ball(field, real.name) ? 0.02 : 0.08);
+}
+
+bool is_expected(const Field& field, const Truth& truth, const TrueObject& real) {
+  if (is_ball(field, real.name)) return real.area >= 12;
+  const auto landmark = std::ranges::find(field.landmarks, real.name, &Landmark::name);
+  return landmark != field.landmarks.end() && real.area >= truth.labels.width() / 4 &&
+         std::ranges::count(field.object_colors(), landmark->color) > 0;
+}
+
+bool is_reported(const Field& field, const Truth& truth, const TrueObject& real,
+                 std::span<const SeenObject> objects) {
+  return std::ranges::any_of(
+      objects, [&](const SeenObject& seen) { return matches(field, truth, real, seen); });
+}
+
+}  // namespace
+
+std::optional<bool> finds(const Field& field, const Truth& truth,
+                          std::span<const SeenObject> objects, std::string_view name) {
+  const auto real = std::ranges::find(truth.objects, name, &TrueObject::name);
+  if (real == truth.objects.end() || !is_expected(field, truth, *real)) return std::nullopt;
+  return is_reported(field, truth, *real, objects);
+}
 
 void Score::add_labels(const Plane<Label>& truth, const Plane<Label>& labels) {
   const std::vector<Label> objects = field_.object_colors();
@@ -34,37 +68,15 @@ void Score::add_labels(const Plane<Label>& truth, const Plane<Label>& labels) {
 void Score::add(const Truth& truth, const Plane<Label>& labels,
                 std::span<const SeenObject> objects) {
   add_labels(truth.labels, labels);
-  const auto is_ball = [&](std::string_view name) {
-    return std::ranges::count(field_.movables, name, &Movable::name) > 0;
-  };
-  const auto matches = [&](const TrueObject& real, const SeenObject& seen) {
-    const double reach =
-        std::hypot(labels.width(), labels.height()) * (is_ball(real.name) ? 0.02 : 0.08);
-    return real.name == seen.kind && norm(real.pixel - seen.pixel) <= reach;
-  };
-  const std::vector<Label> own_colors = field_.object_colors();
-  const auto has_own_color = [&](const Landmark& landmark) {
-    return std::ranges::count(own_colors, landmark.color) > 0;
-  };
-
   ++frames;
   for (const TrueObject& real : truth.objects) {
-    const auto landmark = std::ranges::find(field_.landmarks, real.name, &Landmark::name);
-    const bool expected = is_ball(real.name)
-                              ? real.area >= 12
-                              : landmark != field_.landmarks.end() && has_own_color(*landmark) &&
-                                    real.area >= labels.width() / 4;
-    if (!expected) continue;
+    if (!is_expected(field_, truth, real)) continue;
     ++wanted;
-    if (std::ranges::any_of(objects, [&](const SeenObject& seen) { return matches(real, seen); })) {
-      ++found;
-    }
+    if (is_reported(field_, truth, real, objects)) ++found;
   }
   for (const SeenObject& seen : objects) {
-    if (std::ranges::none_of(truth.objects,
-                             [&](const TrueObject& real) { return matches(real, seen); })) {
-      ++invented;
-    }
+    const auto is_it = [&](const TrueObject& real) { return matches(field_, truth, real, seen); };
+    if (std::ranges::none_of(truth.objects, is_it)) ++invented;
   }
 }
 

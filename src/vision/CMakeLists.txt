@@ -2,6 +2,7 @@ ocellus_module(vision
   SOURCES ball_check.cpp floor_outline.cpp floor_pieces.cpp landmark_check.cpp object_finder.cpp
           floor_map.cpp line_map.cpp line_scanner.cpp localiser.cpp
           object_placer.cpp obstacles.cpp pose_fit.cpp pose_search.cpp
+          floor_guess.cpp light_probes.cpp light_watch.cpp
           patch.cpp ridges.cpp target.cpp tracker.cpp
   PUBLIC ocellus::color ocellus::optics ocellus::field)
 # Without errno to set, square roots are single instructions.

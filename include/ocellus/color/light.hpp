@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <span>
 #include <vector>
@@ -38,6 +39,35 @@ inline constexpr float kBlackLevel = 4;
 
 [[nodiscard]] inline LogColor log_of(Rgb color) { return log_of(color.r, color.g, color.b); }
 
+/// Adds up colours for their mean.
+struct ColorSum {
+  int count = 0;
+  int r = 0;
+  int g = 0;
+  int b = 0;
+
+  void add(Rgb color) { *this += {1, color.r, color.g, color.b}; }
+
+  /// Without a branch, for where the choice is a toss-up.
+  void add_if(bool wanted, Rgb color) {
+    const int one = wanted ? 1 : 0;
+    *this += {one, one * color.r, one * color.g, one * color.b};
+  }
+
+  void operator+=(const ColorSum& other) {
+    *this = {count + other.count, r + other.r, g + other.g, b + other.b};
+  }
+
+  [[nodiscard]] LogColor mean() const {
+    const float each = 1.0F / std::max(count, 1);
+    return log_of(each * r, each * g, each * b);
+  }
+};
+
+/// The shift of the light that took one paint from one colour to another. It is their difference,
+/// except that a channel in which the paint is nearly black follows the others.
+[[nodiscard]] LogColor shift_between(LogColor from, LogColor to);
+
 /// Gives a paint's colour after a shift of the light, clipped as a camera would.
 class Relight {
  public:
@@ -70,6 +100,30 @@ class Relight {
   float blue_;
 };
 
+/// A table as it would be after a shift of the light, for a few look-ups.
+class RelitTable {
+ public:
+  /// The table must outlive this.
+  RelitTable(const ColorTable& table, LogColor shift);
+
+  [[nodiscard]] Label operator[](Rgb color) const {
+    return table_[{before_[color.r].r, before_[color.g].g, before_[color.b].b}];
+  }
+
+ private:
+  const ColorTable& table_;
+  std::array<Rgb, 256> before_;  // What each level was, in each channel.
+};
+
+/// The same palette after a shift of the light, with no new fit: a first guess that takes a
+/// millisecond.
+[[nodiscard]] Palette relit(const Palette& palette, LogColor shift);
+
+/// Whether lamps could make such a shift. One that turns grass into skin is something in the way.
+[[nodiscard]] inline bool could_be_light(LogColor shift) {
+  return std::abs(shift.brightness()) < 1.3F && shift.cast() < 0.8F;
+}
+
 /// A shift's size, where 1 is the least that counts as another light: about 30% in lux, or 600 K.
 [[nodiscard]] inline float size_of(LogColor shift) {
   constexpr float kLeastBrightness = 0.11F;
@@ -77,6 +131,12 @@ class Relight {
   const float brightness = shift.brightness() / kLeastBrightness;
   const float cast = shift.cast() / kLeastCast;
   return std::sqrt(brightness * brightness + cast * cast);
+}
+
+/// The same, once up to `leeway` of its brightness is excused.
+[[nodiscard]] inline float size_beyond(LogColor shift, float leeway) {
+  const float excused = std::clamp(shift.brightness(), -leeway, leeway);
+  return size_of(shift - LogColor{excused, excused, excused});
 }
 
 }  // namespace ocellus

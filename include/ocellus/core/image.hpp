@@ -71,6 +71,9 @@ struct ImageView {
 /// The bytes of one frame, chroma planes included.
 [[nodiscard]] std::size_t frame_bytes(PixelFormat format, Size size, std::ptrdiff_t stride);
 
+/// The same, less any padding after the last row, which a cropped view does not own.
+[[nodiscard]] std::size_t bytes_in_use(const ImageView& image);
+
 /// Refuses a size that is empty, too large, or odd where the format pairs pixels, and a stride that
 /// is too short. Everything else that takes an `ImageView` assumes that it passes.
 [[nodiscard]] Result<> check_layout(PixelFormat format, Size size, std::ptrdiff_t stride);

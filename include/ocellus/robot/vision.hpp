@@ -5,6 +5,7 @@
 #include "ocellus/color/blobs.hpp"
 #include "ocellus/core/executor.hpp"
 #include "ocellus/core/image.hpp"
+#include "ocellus/core/launcher.hpp"
 #include "ocellus/core/result.hpp"
 #include "ocellus/robot/profile.hpp"
 #include "ocellus/vision/localiser.hpp"
@@ -12,18 +13,32 @@
 
 namespace ocellus {
 
+/// How a change of light is noticed.
+enum class LightMethod {
+  kFloor,      ///< By the floor's colour, borne out by the rest of the frame.
+  kPublished,  ///< Sridharan and Stone's, by the (r,g) signature of the whole frame.
+  kOff,        ///< It is not: the first palette is always used.
+};
+
 struct VisionOptions {
-  /// The frames are unrelated, so nothing is tracked between them.
+  /// The frames are unrelated, so nothing is tracked between them, and nothing is learned. Each
+  /// gets the palette that suits it best.
   bool stills = false;
   /// Shares out large frames. It must outlive the `Vision`.
   Executor* executor = &serial_executor();
+  LightMethod light_method = LightMethod::kFloor;
+  /// Starts the learning of a new light. Give `on_own_thread`, or one frame will take that long.
+  Launcher launcher = when_needed;
+  /// The frames will not wait, so a new palette is swapped in whenever it is ready. Otherwise that
+  /// happens at a fixed frame, and the same frames always give the same result.
+  bool live = false;
 };
 
 /// Refuses a frame that fails `check_layout`, is grey, or is not of the camera's size.
 [[nodiscard]] Result<> check_frame(const CameraSetup& camera, const ImageView& frame);
 
 /// The per-frame loop: from a frame to the objects in it and the robot's pose. It allocates nothing
-/// once warm.
+/// once warm, for as long as the light holds.
 class Vision {
  public:
   explicit Vision(const Profile& profile, const VisionOptions& options = {});
@@ -42,6 +57,13 @@ class Vision {
   /// The class of every pixel of the frame that was processed last, which must be passed again.
   /// The robot's body and what lies outside the field are `kUnknown`.
   [[nodiscard]] LabelImage labels(const ImageView& frame);
+
+  /// The profile that was given, with the lights that have been learned since after its own.
+  [[nodiscard]] Profile profile() const;
+
+  /// Drops the palette in use if it was learned in play, and returns to the one before. That is
+  /// then kept until the light changes again. False if there is none to drop.
+  bool roll_back();
 
  private:
   struct State;

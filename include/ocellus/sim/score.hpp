@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -8,6 +9,10 @@
 #include "ocellus/vision/scene.hpp"
 
 namespace ocellus::sim {
+
+/// Whether an object was reported where it is. Nothing if too little of it shows to expect that.
+[[nodiscard]] std::optional<bool> finds(const Field& field, const Truth& truth,
+                                        std::span<const SeenObject> objects, std::string_view name);
 
 /// Adds up how well labels and objects agree with the truth, by the rules that real frames are
 /// scored by: clutter is right unless it gets an object's class, and walls may be masked.

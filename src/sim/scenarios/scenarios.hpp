@@ -6,5 +6,6 @@
 namespace ocellus::sim {
 
 [[nodiscard]] Scenario waypoints_scenario();
+[[nodiscard]] Scenario light_change_scenario();
 
 }  // namespace ocellus::sim

@@ -1,0 +1,280 @@
+#include "adaptation.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ocellus {
+namespace {
+
+constexpr double kNever = 1e9;
+constexpr double kJustNow = 1;      // Seconds.
+constexpr float kSameLight = 1.2F;  // By `size_of`.
+
+Label line_of(const Profile& profile) {
+  const std::optional<Lines>& lines = profile.field.lines;
+  const bool known = lines && profile.palette.find(lines->color) != nullptr;
+  return known ? lines->color : profile.field.floor.color;
+}
+
+bool all_have_floor(const Profile& profile) {
+  for (int i = 0; i < profile.palette_count(); ++i) {
+    if (profile.palette_at(i).find(profile.field.floor.color) == nullptr) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Adaptation::Adaptation(const Profile& profile, const VisionOptions& options)
+    : field_(profile.field),
+      camera_(profile.camera),
+      method_(all_have_floor(profile) ? options.light_method : LightMethod::kOff),
+      stills_(options.stills),
+      lights_(profile),
+      watch_(camera_.size, camera_.hidden, camera_.view, field_.floor.color, line_of(profile)),
+      tutor_(options.launcher, options.live),
+      seen_ago_(field_.colors.size() + 1, kNever),
+      pose_ago_(kNever) {
+  if (method_ == LightMethod::kPublished) {
+    published_.emplace(profile.palette, profile.other_palettes, camera_.hidden);
+  }
+  use(0);
+}
+
+void Adaptation::before(const ImageView& frame, Scene& scene) {
+  if (method_ == LightMethod::kOff) return;
+  if (stills_) {
+    choose_by_fit(frame, 1);
+  } else {
+    // A pause in the frames is no evidence of anything.
+    constexpr double kLongest = 0.2;
+    elapsed_ = std::clamp(scene.time - last_time_.value_or(scene.time), 0.0, kLongest);
+    // The light that was calibrated last is the likeliest to be on.
+    if (!std::exchange(last_time_, scene.time)) choose_by_fit(frame, 1.5);
+    if (const std::optional<LessonResult> result = tutor_.collect()) on_result(*result, scene);
+    published_ ? watch_as_published(frame, scene) : watch(frame, scene);
+  }
+  scene.light.status = status_;
+  scene.light.palette = current_;
+}
+
+void Adaptation::choose_by_fit(const ImageView& frame, double stickiness) {
+  if (lights_.size() == 1) return;
+  int best = 0;
+  double best_fit = stickiness * watch_.fit(frame, *lights_[0].palette);
+  for (int i = 1; i < lights_.size(); ++i) {
+    const double fit = watch_.fit(frame, *lights_[i].palette);
+    if (fit > best_fit) std::tie(best, best_fit) = std::pair(i, fit);
+  }
+  use(best);
+}
+
+void Adaptation::watch(const ImageView& frame, Scene& scene) {
+  // Whole frames may swing from one extreme to the other.
+  const auto unrest =
+      static_cast<float>(scene.light.flicker ? 2.5 * scene.light.flicker->depth : 0);
+  const LightReading reading = watch_.update(frame, *palette(), unrest);
+  if (reading.kind == LightReading::Kind::kStrange) return on_strange();
+  if (!reading.floor) return;
+  if (std::exchange(cold_lessons_, 0) > 0) {
+    tutor_.cancel();
+    status_ = LightStatus::kKnown;
+  }
+  if (reading.kind == LightReading::Kind::kStep) return on_step(reading, scene);
+  if (!scene.light.flicker) follow_drift(*reading.floor, scene);
+}
+
+// The signatures alone decide. The floor is read only to give a new light its first table.
+void Adaptation::watch_as_published(const ImageView& frame, Scene& scene) {
+  lately_ = watch_.update(frame, *palette()).floor.value_or(lately_);
+  age_ += elapsed_;
+  if (published_->in_use() != lights_[current_].id) published_->use(lights_[current_].id);
+  const SignatureVerdict verdict = published_->update(frame);
+  if (verdict.kind == SignatureVerdict::Kind::kKeep) return;
+  const std::shared_ptr<const Palette> was = palette();
+  const LogColor floor = lately_;
+  abandon_novelty();
+  const std::optional<int> known = lights_.find_id(verdict.palette);
+  if (known && verdict.kind == SignatureVerdict::Kind::kSwitch) {
+    use(*known);
+    scene.events.emplace_back("light_switched");
+    return;
+  }
+  if (const int nearest = lights_.nearest(floor); lights_.distance(nearest, floor) < kSameLight) {
+    use(lights_.add(*lights_[nearest].palette, floor));
+  } else {
+    start_learning(floor, was);
+  }
+  published_->gather(lights_[current_].id);
+  scene.events.emplace_back("light_changed");
+}
+
+void Adaptation::on_step(const LightReading& reading, Scene& scene) {
+  // The floor in view is lit as its place is. A step that was seen to happen is free of that.
+  LogColor floor = *reading.floor;
+  if (reading.shift) {
+    const auto trust = static_cast<float>(0.5 * std::min(age_ / 4, 1.0));
+    floor = usual_ + trust * (all_along_ - usual_) + (*reading.floor - lately_);
+  }
+  const std::shared_ptr<const Palette> was = palette();
+  is_first_light_ = false;
+  move_to(floor, scene);
+  if (novelty_ || palette() == was) scene.events.emplace_back("light_changed");
+  lately_ = *reading.floor;
+}
+
+void Adaptation::follow_drift(LogColor floor, Scene& scene) {
+  constexpr double kMoment = 0.15;
+  constexpr double kAWhile = 4;
+  age_ += elapsed_;
+  const auto share = [&](double span) {
+    return age_ > 0 ? static_cast<float>(std::min(1.0, elapsed_ / std::min(span, age_))) : 1;
+  };
+  lately_ = lately_ + share(kMoment) * (floor - lately_);
+  all_along_ = all_along_ + share(kAWhile) * (floor - all_along_);
+
+  // Light that calibration saw somewhere on the floor is no drift.
+  const auto strays = [&](LogColor mean, float limit) {
+    if (size_of(mean - usual_) < limit) return false;
+    const LogColor shift = shift_between(usual_, mean);
+    const float spread = limit * 0.75F * lights_[current_].floor_spread;
+    return std::abs(shift.brightness()) > spread ? size_of(shift) > limit
+                                                 : size_beyond(shift, spread) > limit;
+  };
+  const bool plainly = age_ > kMoment && strays(lately_, 3);
+  if (!plainly && !(age_ > kAWhile && strays(all_along_, 1.5))) return;
+  const bool from_the_start = std::exchange(is_first_light_, false) && age_ < kJustNow;
+  move_to(plainly ? lately_ : all_along_, scene);
+  if (novelty_ && from_the_start) scene.events.emplace_back("light_changed");
+}
+
+void Adaptation::move_to(LogColor floor, Scene& scene) {
+  const std::shared_ptr<const Palette> was =
+      novelty_ && novelty_->lessons == 0 ? novelty_->former : palette();
+  const std::shared_ptr<const Palette> in_use = palette();
+  abandon_novelty();
+  const int nearest = lights_.nearest(floor);
+  if (lights_.distance(nearest, floor) < kSameLight) {
+    use(nearest);
+    if (palette() != in_use) scene.events.emplace_back("light_switched");
+    return;
+  }
+  start_learning(floor, was);
+}
+
+void Adaptation::start_learning(LogColor floor, const std::shared_ptr<const Palette>& former) {
+  use(lights_.add(lights_.guess_for(floor), floor));
+  status_ = LightStatus::kChanged;
+  before_learning_ = former;
+  novelty_ = {former};
+  for (std::size_t label = 1; label < seen_ago_.size(); ++label) {
+    if (seen_ago_[label] < kJustNow) novelty_->awaited.push_back(static_cast<Label>(label));
+  }
+  awaits_pose_ = pose_ago_ < kJustNow;
+  begin_lesson(false);
+}
+
+void Adaptation::use(int index) {
+  current_ = index;
+  lights_.note_use(index);
+  usual_ = lately_ = all_along_ = lights_[index].floor;
+  age_ = 0;
+  status_ = LightStatus::kKnown;
+  awaits_pose_ = false;
+}
+
+// A light that went before anything was learned under it may have been something in the way.
+void Adaptation::abandon_novelty() {
+  tutor_.cancel();
+  if (novelty_ && (novelty_->lessons == 0 || status_ == LightStatus::kFailed)) {
+    lights_.remove(current_);
+    current_ = lights_.find(novelty_->former);
+  }
+  novelty_.reset();
+}
+
+// The first lesson is quick. The second takes its time, to see more of the field.
+void Adaptation::begin_lesson(bool cold) {
+  const bool is_first = cold || novelty_->lessons == 0;
+  tutor_.begin({field_, camera_, Evidence(field_, camera_), palette(),
+                is_first && !cold ? novelty_->former : nullptr, cold,
+                is_first && !cold ? novelty_->awaited : std::vector<Label>()},
+               is_first ? 1 : 12);
+}
+
+void Adaptation::on_result(const LessonResult& result, Scene& scene) {
+  constexpr int kLessons = 2;
+  using Best = LessonResult::Best;
+  if (cold_lessons_ > 0) return on_cold_result(result, scene);
+  if (result.best == Best::kFormer) {
+    roll_back();
+    scene.events.emplace_back("light_switched");
+    return;
+  }
+  if (result.best == Best::kNew) lights_.replace(current_, result.palette);
+  if (result.is_sound && status_ == LightStatus::kChanged) {
+    status_ = LightStatus::kKnown;
+    scene.events.emplace_back("light_relearned");
+  }
+  if (!result.is_sound && ++novelty_->unsound == kLessons) status_ = LightStatus::kFailed;
+  if (++novelty_->lessons < kLessons) begin_lesson(false);
+}
+
+void Adaptation::on_strange() {
+  constexpr int kMostAttempts = 3;
+  if (status_ == LightStatus::kFailed || (cold_lessons_ > 0 && tutor_.is_busy())) return;
+  if (cold_lessons_ == kMostAttempts) {
+    status_ = LightStatus::kFailed;
+    return;
+  }
+  if (cold_lessons_++ == 0) abandon_novelty();
+  status_ = LightStatus::kChanged;
+  begin_lesson(true);
+}
+
+void Adaptation::on_cold_result(const LessonResult& result, Scene& scene) {
+  if (result.best != LessonResult::Best::kNew || !result.is_sound) return;
+  before_learning_ = palette();
+  const LogColor floor = log_of(result.palette->find(field_.floor.color)->typical);
+  use(lights_.add(*result.palette, floor));
+  cold_lessons_ = 0;
+  novelty_ = {.former = before_learning_, .lessons = 1};
+  scene.events.insert(scene.events.end(), {"light_changed", "light_relearned"});
+  begin_lesson(false);
+}
+
+void Adaptation::after(const ImageView& frame, const Scene& scene) {
+  if (stills_ || method_ == LightMethod::kOff) return;
+  for (double& ago : seen_ago_) ago += elapsed_;
+  for (const SeenObject& object : scene.objects) seen_ago_[object.color] = 0;
+  check_pose(scene);
+  tutor_.attend(frame, scene);
+}
+
+// A robot that knew where it was until the light changed, and does not find out again, has not
+// relearned what it needs.
+void Adaptation::check_pose(const Scene& scene) {
+  constexpr double kPatience = 4;
+  const bool seen = scene.localisation.status == PoseStatus::kSeen;
+  pose_ago_ = seen ? 0 : pose_ago_ + elapsed_;
+  if (!awaits_pose_) return;
+  if (pose_ago_ > kPatience) status_ = LightStatus::kFailed;
+  if (seen && age_ > kJustNow) {
+    awaits_pose_ = false;
+    if (status_ == LightStatus::kFailed && novelty_->unsound < 2) status_ = LightStatus::kKnown;
+  }
+}
+
+bool Adaptation::roll_back() {
+  if (lights_.is_given(current_)) return false;
+  const LogColor floor = all_along_;
+  tutor_.cancel();
+  novelty_.reset();
+  lights_.remove(current_);
+  use(lights_.find(before_learning_));
+  // Otherwise the same light would be taken for drift, and learned again.
+  usual_ = lately_ = all_along_ = floor;
+  return true;
+}
+
+}  // namespace ocellus

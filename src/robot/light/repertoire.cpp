@@ -1,0 +1,87 @@
+#include "repertoire.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "ocellus/core/statistics.hpp"
+
+namespace ocellus {
+
+Repertoire::Repertoire(const Profile& profile)
+    : floor_(profile.field.floor.color), given_(profile.palette_count()) {
+  for (int i = 0; i < given_; ++i) lights_.push_back(measured(profile.palette_at(i)));
+}
+
+Repertoire::Light Repertoire::measured(Palette palette) const {
+  Light light{std::make_shared<const Palette>(std::move(palette))};
+  while (find_id(light.id)) ++light.id;
+  const LearnedColor* const floor = light.palette->find(floor_);
+  if (floor == nullptr) return light;
+  ColorSum sum;
+  sum.add(floor->typical);
+  std::vector<double> levels;
+  for (const Rgb sample : floor->samples) {
+    sum.add(sample);
+    levels.push_back(std::log(sample.r + sample.g + sample.b + 3 * kBlackLevel));
+  }
+  light.floor = sum.mean();
+  light.floor_spread = static_cast<float>(quantile(levels, 0.9) - quantile(levels, 0.1)) / 2;
+  return light;
+}
+
+float Repertoire::distance(int index, LogColor floor) const {
+  return size_of(shift_between(lights_[index].floor, floor));
+}
+
+int Repertoire::nearest(LogColor floor) const {
+  int best = 0;
+  for (int i = 1; i < size(); ++i) {
+    if (distance(i, floor) < distance(best, floor)) best = i;
+  }
+  return best;
+}
+
+Palette Repertoire::guess_for(LogColor floor) const {
+  int best = 0;
+  for (int i = 1; i < given_; ++i) {
+    if (distance(i, floor) < distance(best, floor)) best = i;
+  }
+  return relit(*lights_[best].palette, shift_between(lights_[best].floor, floor));
+}
+
+int Repertoire::add(Palette palette, LogColor floor) {
+  constexpr int kLeastRoom = 3;
+  if (size() >= std::max(Profile::kMostPalettes, given_ + kLeastRoom)) {
+    lights_.erase(
+        std::ranges::min_element(lights_.begin() + given_, lights_.end(), {}, &Light::used_at));
+  }
+  lights_.push_back(measured(std::move(palette)));
+  lights_.back().floor = floor;
+  return size() - 1;
+}
+
+void Repertoire::replace(int index, std::shared_ptr<const Palette> palette) {
+  lights_[index].palette = std::move(palette);
+}
+
+void Repertoire::remove(int index) { lights_.erase(lights_.begin() + index); }
+
+int Repertoire::find(const std::shared_ptr<const Palette>& palette) const {
+  const auto found = std::ranges::find(lights_, palette, &Light::palette);
+  return found == lights_.end() ? 0 : static_cast<int>(found - lights_.begin());
+}
+
+std::optional<int> Repertoire::find_id(int id) const {
+  const auto found = std::ranges::find(lights_, id, &Light::id);
+  return found == lights_.end() ? std::nullopt : std::optional(found - lights_.begin());
+}
+
+void Repertoire::store(Profile& profile) const {
+  profile.palette = *lights_.front().palette;
+  profile.other_palettes.clear();
+  for (int i = 1; i < std::min(size(), Profile::kMostPalettes); ++i) {
+    profile.other_palettes.push_back(*lights_[i].palette);
+  }
+}
+
+}  // namespace ocellus

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "ocellus/color/light.hpp"
+#include "ocellus/robot/profile.hpp"
+
+namespace ocellus {
+
+/// The lights that a robot knows: those of its profile, and then a bounded number learned in play.
+class Repertoire {
+ public:
+  struct Light {
+    std::shared_ptr<const Palette> palette;
+    LogColor floor;          ///< Its mean colour over the whole field.
+    float floor_spread = 0;  ///< How far its brightness strays from that.
+    std::int64_t used_at = 0;
+    int id = 0;  ///< Stays while its index changes. That of a dropped light is used again.
+  };
+
+  explicit Repertoire(const Profile& profile);
+
+  [[nodiscard]] int size() const { return static_cast<int>(lights_.size()); }
+  [[nodiscard]] const Light& operator[](int index) const { return lights_[index]; }
+
+  /// Whether it came with the profile. Those are never changed or dropped.
+  [[nodiscard]] bool is_given(int index) const { return index < given_; }
+
+  /// How far a light is from one with this floor, by `size_of`.
+  [[nodiscard]] float distance(int index, LogColor floor) const;
+  [[nodiscard]] int nearest(LogColor floor) const;
+
+  /// The nearest calibrated palette, shifted to give this floor. Starting from those alone keeps
+  /// one lesson's errors out of the next.
+  [[nodiscard]] Palette guess_for(LogColor floor) const;
+
+  /// It goes last. The one that was used longest ago may have to make room.
+  int add(Palette palette, LogColor floor);
+  void replace(int index, std::shared_ptr<const Palette> palette);
+  void remove(int index);
+  void note_use(int index) { lights_[index].used_at = ++uses_; }
+
+  /// The index of a palette, or that of the first if it has been dropped.
+  [[nodiscard]] int find(const std::shared_ptr<const Palette>& palette) const;
+
+  [[nodiscard]] std::optional<int> find_id(int id) const;
+
+  /// Puts as many as a profile holds into it, in order.
+  void store(Profile& profile) const;
+
+ private:
+  [[nodiscard]] Light measured(Palette palette) const;
+
+  Label floor_;
+  std::vector<Light> lights_;
+  int given_;
+  std::int64_t uses_ = 0;
+};
+
+}  // namespace ocellus

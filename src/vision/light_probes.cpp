@@ -1,0 +1,36 @@
+#include "ocellus/vision/light_probes.hpp"
+
+#include "ocellus/core/pixel_rows.hpp"
+#include "ocellus/vision/floor_outline.hpp"
+
+namespace ocellus {
+
+LightProbes::LightProbes(Size frame, const Mask& hidden, View view) {
+  // Steps by the plastic number's powers cover a square evenly, however many are taken.
+  constexpr Vec2 kStride{0.7548776662466927, 0.5698402909980532};
+  constexpr int kMostTries = 20'000;
+  // A larger frame takes longer anyway, and can afford a steadier reading.
+  const std::size_t count = kParts * std::clamp(frame.width * frame.height / 1200, 64, 192);
+  for (int i = 0; i < kMostTries && places_.size() < count; ++i) {
+    const Vec2 at{frame.width * std::fmod(0.5 + i * kStride.x, 1),
+                  frame.height * std::fmod(0.5 + i * kStride.y, 1)};
+    const Place place{static_cast<int>(at.x), static_cast<int>(at.y),
+                      static_cast<float>(ocellus::floor_odds(at, frame, view))};
+    if (!frame.contains(place.x, place.y)) continue;
+    if (hidden.empty() || hidden(place.x, place.y) == 0) places_.push_back(place);
+  }
+  places_.resize(kParts * part_size());
+}
+
+void LightProbes::read(const ImageView& frame, std::span<Rgb> colors, std::size_t first) const {
+  const YuvDecoder decode(frame.range);
+  rows::visit(frame.format, [&]<class Row>(std::type_identity<Row>) {
+    const Place* place = places_.data() + first;
+    for (Rgb& color : colors) {
+      color = decode(Row(frame, place->y)[place->x]);
+      ++place;
+    }
+  });
+}
+
+}  // namespace ocellus
