@@ -4,20 +4,39 @@
 #include "ocellus/vision/floor_outline.hpp"
 
 namespace ocellus {
+namespace {
+
+// Pixels in a probe. Its neighbours are in the cache already, and halve its noise.
+constexpr int kRun = 4;
+
+template <class Row>
+auto mean_of_run(const Row& row, std::size_t x) {
+  std::array<unsigned, 3> sums{kRun / 2, kRun / 2, kRun / 2};
+  for (std::size_t i = 0; i < kRun; ++i) {
+    const auto [first, second, third] = row[x + i];
+    sums = {sums[0] + first, sums[1] + second, sums[2] + third};
+  }
+  const auto mean = [&](int channel) { return static_cast<std::uint8_t>(sums[channel] / kRun); };
+  return decltype(row[x]){mean(0), mean(1), mean(2)};
+}
+
+}  // namespace
 
 LightProbes::LightProbes(Size frame, const Mask& hidden, View view) {
   // Steps by the plastic number's powers cover a square evenly, however many are taken.
   constexpr Vec2 kStride{0.7548776662466927, 0.5698402909980532};
   constexpr int kMostTries = 20'000;
   // A larger frame takes longer anyway, and can afford a steadier reading.
-  const std::size_t count = kParts * std::clamp(frame.width * frame.height / 1200, 64, 192);
+  const std::size_t count = kParts * std::clamp(frame.width * frame.height / 1200, 48, 192);
   for (int i = 0; i < kMostTries && places_.size() < count; ++i) {
-    const Vec2 at{frame.width * std::fmod(0.5 + i * kStride.x, 1),
+    const Vec2 at{(frame.width - kRun + 1) * std::fmod(0.5 + i * kStride.x, 1),
                   frame.height * std::fmod(0.5 + i * kStride.y, 1)};
     const Place place{static_cast<int>(at.x), static_cast<int>(at.y),
                       static_cast<float>(ocellus::floor_odds(at, frame, view))};
-    if (!frame.contains(place.x, place.y)) continue;
-    if (hidden.empty() || hidden(place.x, place.y) == 0) places_.push_back(place);
+    const int last = place.x + kRun - 1;
+    if (!frame.contains(place.x, place.y) || !frame.contains(last, place.y)) continue;
+    if (hidden.empty() || hidden(place.x, place.y) + hidden(last, place.y) == 0)
+      places_.push_back(place);
   }
   places_.resize(kParts * part_size());
 }
@@ -27,7 +46,7 @@ void LightProbes::read(const ImageView& frame, std::span<Rgb> colors, std::size_
   rows::visit(frame.format, [&]<class Row>(std::type_identity<Row>) {
     const Place* place = places_.data() + first;
     for (Rgb& color : colors) {
-      color = decode(Row(frame, place->y)[place->x]);
+      color = decode(mean_of_run(Row(frame, place->y), place->x));
       ++place;
     }
   });

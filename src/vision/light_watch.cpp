@@ -11,10 +11,20 @@ using Kind = LightReading::Kind;
 // Fewer probes than this say nothing of a colour.
 constexpr int kLeastProbes = 6;
 
+// Sums what the table calls floor and has the tint of `usual`. A table is generous, and takes in
+// the blurred edges of lines, a few of which would tint the mean as much as another lamp does.
 template <class Table>
-ColorSum sum_of(std::span<const Rgb> colors, const Table& table, Label label) {
+ColorSum sum_floor(std::span<const Rgb> colors, const Table& table, Label floor, Rgb usual) {
+  const int whole = usual.r + usual.g + usual.b + 1;
   ColorSum sum;
-  for (const Rgb color : colors) sum.add_if(table[color] == label, color);
+  for (const Rgb color : colors) {
+    const int level = color.r + color.g + color.b;
+    const int off = std::abs(color.r * whole - usual.r * level) +
+                    std::abs(color.g * whole - usual.g * level) +
+                    std::abs(color.b * whole - usual.b * level);
+    constexpr int kNoise = 64;
+    sum.add_if(8 * off < whole * (level + kNoise) && table[color] == floor, color);
+  }
   return sum;
 }
 
@@ -72,50 +82,63 @@ LightWatch::LightWatch(Size frame, const Mask& hidden, View view, Label floor, L
 LightReading LightWatch::update(const ImageView& frame, const Palette& palette, float unrest) {
   if (reference_) return examine(frame, palette, unrest);
 
+  if (frames_ == 0) usual_ = palette.find(floor_)->typical;
   Glance& glance = glances_[frames_ % kRemembered];
-  probes_.read(frame, glance.colors, frames_ % LightProbes::kParts * probes_.part_size());
-  glance.floor = sum_of(glance.colors, palette.table, floor_);
-  if (is_suspect(glance.floor, unrest)) {
-    hold_reference(palette.table);
+  probes_.read(frame, glance.colors, frames_ % kRound * probes_.part_size());
+  glance.floor = sum_floor(glance.colors, palette.table, floor_, usual_);
+  const ColorSum latest = floor_of_round(0);
+  const LogColor floor = latest.mean();
+  if (const std::optional<std::size_t> age = suspect(glance.floor, latest, floor, unrest)) {
+    hold_reference(*age, palette.table);
     return examine(frame, palette, unrest);
   }
-  ++frames_;
   // Some of what is not floor has its colour, so a little of that is no sign of it.
-  constexpr int kLeastShare = 8;
-  if (kLeastShare * glance.floor.count < std::ssize(glance.colors)) return search(frame, palette);
+  constexpr std::size_t kLeastShare = 10;
+  const std::size_t read = std::min(++frames_, kRound) * probes_.part_size();
+  if (kLeastShare * latest.count < read) return search(frame, palette);
+  usual_ = latest.color();
   floorless_ = for_ = 0;
   went_at_once_ = false;
-  return {.floor = glance.floor.mean()};
+  return {.floor = floor};
 }
 
-ColorSum LightWatch::floor_before() const {
+ColorSum LightWatch::floor_of_round(std::size_t age) const {
   ColorSum sum;
-  for (std::size_t age = 2; age < kRemembered && age <= frames_; ++age) {
-    sum += glances_[(frames_ - age) % kRemembered].floor;
+  for (std::size_t i = age; i < age + kRound && i <= frames_; ++i) {
+    sum += glances_[(frames_ - i) % kRemembered].floor;
   }
   return sum;
 }
 
-bool LightWatch::is_suspect(const ColorSum& now, float unrest) const {
-  // Below the least step, since one part's reading is rough.
-  constexpr float kLeastSize = 0.8F;
-  const ColorSum before = floor_before();
-  const int parts = LightProbes::kParts;
-  if (frames_ + 1 < kRemembered || before.count < parts * kLeastProbes) return false;
-  if (2 * parts * now.count < before.count) return true;
-  const LogColor from = before.mean();
-  const LogColor to = now.mean();
-  return size_of(to - from) > kLeastSize &&
-         size_beyond(shift_between(from, to), unrest) > kLeastSize;
+// A large step shows in the latest part alone. A small one needs a whole round to rise above the
+// noise. The frame between the two that are compared may have caught the light as it changed.
+std::optional<std::size_t> LightWatch::suspect(const ColorSum& part, const ColorSum& round,
+                                               LogColor round_mean, float unrest) const {
+  constexpr float kLargeStep = 1.5F;
+  constexpr float kSmallStep = 0.7F;
+  const auto differs = [&](LogColor from, LogColor to, float limit) {
+    return size_of(to - from) > limit && size_beyond(shift_between(from, to), unrest) > limit;
+  };
+  const auto is_enough = [](const ColorSum& sum) {
+    return sum.count >= int{kRound} * kLeastProbes;
+  };
+  if (const ColorSum before = floor_of_round(2); frames_ > kRound && is_enough(before)) {
+    const bool vanished = 3 * int{kRound} * part.count < before.count;
+    if (vanished || differs(before.mean(), part.mean(), kLargeStep)) return 2;
+  }
+  const ColorSum earlier = floor_of_round(kRound + 1);
+  if (frames_ + 1 < kRemembered || !is_enough(earlier) || !is_enough(round)) return std::nullopt;
+  return differs(earlier.mean(), round_mean, kSmallStep) ? std::optional(kRound + 1) : std::nullopt;
 }
 
-void LightWatch::hold_reference(const ColorTable& table) {
-  for (std::size_t age = 2; age < kRemembered; ++age) {
-    const std::size_t first = (frames_ - age) % LightProbes::kParts * probes_.part_size();
-    std::ranges::copy(glances_[(frames_ - age) % kRemembered].colors, &before_[first]);
+void LightWatch::hold_reference(std::size_t age, const ColorTable& table) {
+  for (std::size_t i = age; i < age + kRound; ++i) {
+    const std::size_t first = (frames_ - i) % kRound * probes_.part_size();
+    std::ranges::copy(glances_[(frames_ - i) % kRemembered].colors, &before_[first]);
   }
   for (std::size_t i = 0; i < before_.size(); ++i) was_floor_[i] = table[before_[i]] == floor_;
-  reference_ = floor_before().mean();
+  reference_ = floor_of_round(age).mean();
+  after_ = {};
   for_ = against_ = 0;
 }
 
@@ -124,9 +147,9 @@ void LightWatch::start_afresh(const ColorTable& table, LogColor shift) {
   const RelitTable relit(table, shift);
   for (frames_ = 0; frames_ < kRemembered; ++frames_) {
     Glance& glance = glances_[frames_];
-    const std::size_t first = frames_ % LightProbes::kParts * probes_.part_size();
+    const std::size_t first = frames_ % kRound * probes_.part_size();
     std::copy_n(&now_[first], glance.colors.size(), glance.colors.begin());
-    glance.floor = sum_of(glance.colors, relit, floor_);
+    glance.floor = sum_floor(glance.colors, relit, floor_, usual_);
   }
   reference_.reset();
   for_ = 0;
@@ -134,52 +157,57 @@ void LightWatch::start_afresh(const ColorTable& table, LogColor shift) {
 
 LightReading LightWatch::examine(const ImageView& frame, const Palette& palette, float unrest) {
   constexpr int kMostAgainst = 2;
+  constexpr float kLeastStep = 0.9F;
   probes_.read(frame, now_);
-  const std::optional<LogColor> floor = find_floor_again(palette.table);
-  const LogColor shift = floor ? shift_between(*reference_, *floor) : LogColor{};
-  const bool is_step = floor && size_beyond(shift, unrest) > 1 && could_be_light(shift) &&
+  const ColorSum floor = find_floor_again(palette.table);
+  const LogColor shift = shift_between(*reference_, floor.mean());
+  const bool shows = floor.count >= kLeastProbes;
+  const bool is_step = shows && size_beyond(shift, unrest) > kLeastStep && could_be_light(shift) &&
                        is_borne_out(palette.table, shift);
-  if (is_step && ++for_ == kPersistence) {
-    start_afresh(palette.table, shift);
-    return {Kind::kStep, floor, shift};
-  }
-  if (is_step) return {};
-  // One frame that speaks against a step does not undo two that spoke for it.
-  if (++against_ >= kMostAgainst || (for_ == 0 && floor && size_of(shift) < 0.5F)) {
-    const auto before = std::ranges::count(was_floor_, true);
-    went_at_once_ = 4 * sum_of(now_, palette.table, floor_).count < before;
+  if (!is_step) {
+    // One frame that speaks against a step does not undo those that spoke for it.
+    if (++against_ < kMostAgainst) return {};
+    const ColorSum left = sum_floor(now_, palette.table, floor_, usual_);
+    went_at_once_ = 4 * left.count < std::ranges::count(was_floor_, true);
     start_afresh(palette.table, {});
+    return {};
   }
-  return {};
+  // While the light is still on the move, only the latest frame tells where it is.
+  if (size_of(shift_between(after_.mean(), floor.mean())) > kLeastStep) after_ = {};
+  after_ += floor;
+  if (++for_ < kPersistence) return {};
+  const LightReading step{Kind::kStep, after_.mean(), reference_};
+  usual_ = after_.color();
+  start_afresh(palette.table, shift);
+  return step;
 }
 
 // The median of where the floor was gives the shift roughly. The table, shifted by that, then picks
 // the floor as it did before, so that the two means can be compared.
-std::optional<LogColor> LightWatch::find_floor_again(const ColorTable& table) {
+ColorSum LightWatch::find_floor_again(const ColorTable& table) {
   on_floor_.clear();
   for (std::size_t i = 0; i < now_.size(); ++i) {
     if (was_floor_[i]) on_floor_.push_back(now_[i]);
   }
-  if (on_floor_.empty()) return std::nullopt;
-  const LogColor rough = log_of(median_color_in_place(on_floor_));
-  const ColorSum sum = sum_of(now_, RelitTable(table, rough - *reference_), floor_);
-  return sum.count < kLeastProbes ? std::nullopt : std::optional(sum.mean());
+  if (on_floor_.empty()) return {};
+  const Rgb rough = median_color_in_place(on_floor_);
+  return sum_floor(now_, RelitTable(table, log_of(rough) - *reference_), floor_, rough);
 }
 
 bool LightWatch::is_borne_out(const ColorTable& table, LogColor shift) const {
   const RelitTable relit(table, shift);
   const Relight relight(shift);
-  Ballot floor;
   Ballot rest;
   std::array<std::array<int, 2>, 2> moves{};  // By whether a probe was floor, and whether it is.
   for (std::size_t i = 0; i < now_.size(); ++i) {
-    const bool is_floor = relit[now_[i]] == floor_;
-    ++moves[was_floor_[i] ? 1 : 0][is_floor ? 1 : 0];
-    (was_floor_[i] ? floor : rest).cast(now_[i], before_[i], relight(before_[i]));
+    ++moves[was_floor_[i] ? 1 : 0][relit[now_[i]] == floor_ ? 1 : 0];
+    if (!was_floor_[i]) rest.cast(now_[i], before_[i], relight(before_[i]));
   }
   // What covers the lens looks the same where the floor was and where it was not.
   const bool keeps_shape = moves[1][1] > moves[1][0] && moves[0][0] > moves[0][1];
-  return keeps_shape && floor.changed > 3 * floor.unchanged && rest.changed >= rest.unchanged;
+  // A shadow or a shirt leaves the rest as it was. So do windows and lamps, but they are fewer.
+  constexpr int kStrays = 6;
+  return keeps_shape && rest.unchanged < 2 * rest.changed + kStrays;
 }
 
 // Nothing but the frame itself can tell a floor under strange light from no floor at all.
@@ -195,6 +223,7 @@ LightReading LightWatch::search(const ImageView& frame, const Palette& palette) 
       guess_floor(frame, hidden_, probes_, now_, palette, floor_, line_);
   for_ = floor ? for_ + 1 : 0;
   if (for_ == kPersistence) {
+    usual_ = color_of(*floor);
     start_afresh(palette.table, *floor - log_of(palette.find(floor_)->typical));
     return {Kind::kStep, floor};
   }
@@ -206,14 +235,13 @@ double LightWatch::fit(const ImageView& frame, const Palette& palette) {
   constexpr double kSpread = 1.5;
   probes_.read(frame, now_);
   double odds = 0;
-  ColorSum floor;
   for (std::size_t i = 0; i < now_.size(); ++i) {
-    if (palette.table[now_[i]] != floor_) continue;
-    odds += probes_.floor_odds(i);
-    floor.add(now_[i]);
+    if (palette.table[now_[i]] == floor_) odds += probes_.floor_odds(i);
   }
+  const Rgb typical = palette.find(floor_)->typical;
+  const ColorSum floor = sum_floor(now_, palette.table, floor_, typical);
   if (floor.count < kLeastProbes) return 0;
-  const double off = size_of(shift_between(log_of(palette.find(floor_)->typical), floor.mean()));
+  const double off = size_of(shift_between(log_of(typical), floor.mean()));
   return odds / (1 + off * off / (kSpread * kSpread));
 }
 

@@ -39,6 +39,14 @@ inline constexpr float kBlackLevel = 4;
 
 [[nodiscard]] inline LogColor log_of(Rgb color) { return log_of(color.r, color.g, color.b); }
 
+[[nodiscard]] inline Rgb color_of(LogColor log) {
+  const auto level = [](float channel) {
+    return static_cast<std::uint8_t>(
+        std::clamp(std::exp(channel) - kBlackLevel + 0.5F, 0.0F, 255.0F));
+  };
+  return {level(log.r), level(log.g), level(log.b)};
+}
+
 /// Adds up colours for their mean.
 struct ColorSum {
   int count = 0;
@@ -56,6 +64,13 @@ struct ColorSum {
 
   void operator+=(const ColorSum& other) {
     *this = {count + other.count, r + other.r, g + other.g, b + other.b};
+  }
+
+  [[nodiscard]] Rgb color() const {
+    const auto level = [&](int sum) {
+      return static_cast<std::uint8_t>((sum + count / 2) / std::max(count, 1));
+    };
+    return {level(r), level(g), level(b)};
   }
 
   [[nodiscard]] LogColor mean() const {

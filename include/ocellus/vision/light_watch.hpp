@@ -17,8 +17,9 @@ struct LightReading {
   };
   Kind kind = Kind::kSteady;
   std::optional<LogColor> floor;  ///< Its mean colour, if enough of it shows.
-  /// Of a step that was seen to happen. Unlike `floor`, it does not depend on the robot's place.
-  std::optional<LogColor> shift;
+  /// The same just before a step that was seen to happen. Their difference does not depend on the
+  /// robot's place, as each of them does.
+  std::optional<LogColor> before;
 };
 
 /// Notices steps of the light, with the floor as its meter: that is one paint, whichever way the
@@ -40,21 +41,21 @@ class LightWatch {
   [[nodiscard]] double fit(const ImageView& frame, const Palette& palette);
 
  private:
-  // The frames before a step are judged against a whole round of the probes' parts. The last frame
-  // is left out of it, as the light may have changed during that one.
-  static constexpr std::size_t kRemembered = LightProbes::kParts + 2;
+  static constexpr std::size_t kRound = LightProbes::kParts;  // Frames that read every probe.
+  static constexpr std::size_t kRemembered = 2 * kRound + 1;
 
   struct Glance {
     std::vector<Rgb> colors;  // Of one part.
     ColorSum floor;
   };
 
-  [[nodiscard]] ColorSum floor_before() const;
-  [[nodiscard]] bool is_suspect(const ColorSum& now, float unrest) const;
-  void hold_reference(const ColorTable& table);
+  [[nodiscard]] ColorSum floor_of_round(std::size_t age) const;
+  [[nodiscard]] std::optional<std::size_t> suspect(const ColorSum& part, const ColorSum& round,
+                                                   LogColor round_mean, float unrest) const;
+  void hold_reference(std::size_t age, const ColorTable& table);
   void start_afresh(const ColorTable& table, LogColor shift);
   LightReading examine(const ImageView& frame, const Palette& palette, float unrest);
-  [[nodiscard]] std::optional<LogColor> find_floor_again(const ColorTable& table);
+  [[nodiscard]] ColorSum find_floor_again(const ColorTable& table);
   [[nodiscard]] bool is_borne_out(const ColorTable& table, LogColor shift) const;
   LightReading search(const ImageView& frame, const Palette& palette);
 
@@ -64,13 +65,15 @@ class LightWatch {
   LightProbes probes_;
   std::array<Glance, kRemembered> glances_;
   std::size_t frames_ = 0;  // Since the last fresh start.
+  Rgb usual_;               // The floor, of late.
 
   std::vector<Rgb> now_;
   std::vector<Rgb> before_;
   std::vector<Rgb> on_floor_;
   std::vector<bool> was_floor_;
   std::optional<LogColor> reference_;  // The floor before, while a step is suspected.
-  int for_ = 0;                        // Frames in a row that speak for a step.
+  ColorSum after_;
+  int for_ = 0;  // Frames in a row that speak for a step.
   int against_ = 0;
 
   int floorless_ = 0;  // Frames in a row.

@@ -112,9 +112,9 @@ void Adaptation::watch_as_published(const ImageView& frame, Scene& scene) {
 void Adaptation::on_step(const LightReading& reading, Scene& scene) {
   // The floor in view is lit as its place is. A step that was seen to happen is free of that.
   LogColor floor = *reading.floor;
-  if (reading.shift) {
+  if (reading.before) {
     const auto trust = static_cast<float>(0.5 * std::min(age_ / 4, 1.0));
-    floor = usual_ + trust * (all_along_ - usual_) + (*reading.floor - lately_);
+    floor = usual_ + trust * (all_along_ - usual_) + (*reading.floor - *reading.before);
   }
   const std::shared_ptr<const Palette> was = palette();
   is_first_light_ = false;
