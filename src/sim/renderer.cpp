@@ -125,6 +125,7 @@ void Renderer::smooth_edges(Patch& patch, Bundle& bundle) {
 
 std::vector<TrueObject> Renderer::objects_shown() const {
   std::vector<TrueObject> objects;
+  objects.reserve(stage_.object_names.size());
   for (const std::string& name : stage_.object_names) objects.push_back({name});
   const auto object_of = [&](int surface) {
     return surface < 0 ? kNoObject : stage_.solids[surface].object;
