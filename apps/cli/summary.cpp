@@ -1,24 +1,26 @@
 #include "summary.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "ocellus/formats/geometry_text.hpp"
+#include "ocellus/formats/light_text.hpp"
 #include "ocellus/formats/text.hpp"
 
 namespace ocellus::cli {
 namespace {
 
-std::string color_row(const Calibration& calibration, Label label, bool swatches) {
+std::string color_row(const Calibration& calibration, int light, Label label, bool swatches) {
   const Profile& profile = calibration.profile;
-  const LearnedColor* color = profile.palette.find(label);
+  const LearnedColor* color = profile.palette_at(light).find(label);
   std::string swatch = swatches ? "    " : "";
   std::string state = "not seen";
   if (color != nullptr) {
     const auto [r, g, b] = color->typical;
     if (swatches) swatch = fmt::format("\x1b[48;2;{};{};{}m   \x1b[0m ", r, g, b);
-    const bool kept = std::ranges::count(calibration.learned, label) == 0;
-    state = fmt::format("#{:02x}{:02x}{:02x}  {}", r, g, b,
-                        kept ? "not seen, kept from before" : name_of(color->model));
+    const std::string_view borrowed = borrowed_text(calibration, light, label);
+    state = fmt::format("#{:02x}{:02x}{:02x}  {}{}", r, g, b,
+                        borrowed.empty() ? name_of(color->model) : "not seen, ", borrowed);
   }
   return fmt::format("  {}{:<10} {}\n", swatch, profile.field.name_of(label), state);
 }
@@ -34,6 +36,24 @@ std::string bullet(std::string_view text) {
     text.remove_prefix(end + 1);
   }
   return lines.append(text).append("\n");
+}
+
+std::string light_summary(const Calibration& calibration, int light, bool swatches) {
+  const Profile& profile = calibration.profile;
+  std::string text;
+  if (profile.palette_count() > 1) text = '\n' + light_title(calibration, light) + '\n';
+  const CalibratedLight& told = calibration.lights[light];
+  if (!told.frames.empty()) {
+    if (text.empty()) text = "\n";
+    for (std::size_t label = 1; label <= profile.field.colors.size(); ++label) {
+      text += color_row(calibration, light, static_cast<Label>(label), swatches);
+    }
+  }
+  std::string_view separator = "  Yet to see: ";
+  for (const Label label : told.unseen) {
+    text.append(std::exchange(separator, ", ")).append(profile.field.name_of(label));
+  }
+  return told.unseen.empty() ? text : text + ".\n";
 }
 
 std::string geometry_summary(const GeometryLearning& geometry, View view) {
@@ -56,12 +76,12 @@ std::string geometry_summary(const GeometryLearning& geometry, View view) {
 std::string calibration_summary(const Calibration& calibration, bool swatches) {
   const Profile& profile = calibration.profile;
   std::string text =
-      fmt::format("Learned {} of {} from {} ({} view, {}x{}).\n\n", calibration.learned.size(),
+      fmt::format("Learned {} of {} from {} ({} view, {}x{}).\n", calibration.learned.size(),
                   counted(profile.field.colors.size(), "colour"),
                   counted(calibration.frames_used.size(), "frame"), name_of(profile.camera.view),
                   profile.camera.size.width, profile.camera.size.height);
-  for (std::size_t label = 1; label <= profile.field.colors.size(); ++label) {
-    text += color_row(calibration, static_cast<Label>(label), swatches);
+  for (int light = 0; light < profile.palette_count(); ++light) {
+    text += light_summary(calibration, light, swatches);
   }
   if (calibration.geometry) text += geometry_summary(*calibration.geometry, profile.camera.view);
   if (!calibration.problems.empty()) text += "\nTo know:\n";

@@ -2,6 +2,7 @@ ocellus_module(calibrate
   SOURCES body.cpp circles.cpp color_learning.cpp diagnosis.cpp floor.cpp frame_store.cpp hints.cpp lines.cpp
           lookout.cpp object_labels.cpp objects.cpp paint.cpp samples.cpp survey.cpp
           close_ups.cpp markers.cpp spot_names.cpp spot_roles.cpp spots.cpp
+          carry_over.cpp ground.cpp light_groups.cpp lights.cpp
           swatches.cpp trial.cpp viewpoint.cpp walls.cpp
           geometry/camera_unknowns.cpp geometry/directions.cpp geometry/geometry_learning.cpp
           geometry/yardsticks.cpp geometry/layout.cpp geometry/line_fit.cpp geometry/evidence.cpp

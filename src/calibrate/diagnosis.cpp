@@ -10,14 +10,15 @@ namespace {
 
 class Diagnosis {
  public:
-  Diagnosis(const Survey& survey, const ColorLearning& learning)
+  Diagnosis(const Survey& survey, const ColorLearning& learning, const LightLearning& light)
       : survey_(survey),
         field_(survey.field),
         learning_(learning),
+        light_(light),
         targets_(targets_of(field_, survey.view)) {}
 
-  std::vector<Problem> run(bool has_body) && {
-    if (survey_.view == View::kMirror && !has_body) {
+  std::vector<Problem> run() && {
+    if (survey_.view == View::kMirror && !learning_.body_centre) {
       add("no_body",
           "The robot was not found in the middle of the mirror, so its parts may pass for objects. "
           "Save frames from a few open places on the field, or give --view forward if there is no "
@@ -41,7 +42,7 @@ class Diagnosis {
           "the others.",
           fmt::join(unworn_, ", "));
     }
-    for (const LearnedColor& color : learning_.palette.colors) {
+    for (const LearnedColor& color : light_.palette.colors) {
       if (!is_seen(color.label)) continue;
       check_overlap(color);
       check_clipping(color);
@@ -57,7 +58,7 @@ class Diagnosis {
   }
 
   [[nodiscard]] bool is_seen(Label label) const {
-    return std::ranges::count(learning_.seen, label) > 0;
+    return std::ranges::count(light_.seen, label) > 0;
   }
   [[nodiscard]] std::string_view name(Label label) const { return field_.name_of(label); }
 
@@ -94,10 +95,18 @@ class Diagnosis {
     const auto lost =
         std::ranges::find(survey_.lost_to, label, [](const auto& pair) { return pair[0]; });
     const auto target = std::ranges::find(targets_, label, &Target::color);
-    if (learning_.palette.find(label) != nullptr) {
+    const auto saw_it = [&](const LightLearning& other) {
+      return std::ranges::count(other.seen, label) > 0;
+    };
+    if (std::ranges::any_of(learning_.lights, saw_it)) {
+      add("carried_color",
+          "No {} was seen, so its colour is estimated from another light. Add a frame that shows "
+          "it under this one.",
+          name(label));
+    } else if (light_.palette.find(label) != nullptr) {
       add("kept_color",
-          "No {} was seen, so it keeps its colour from the profile before. If the light has "
-          "changed, add a frame that shows it.",
+          "No {} was seen, so it keeps its colour from the profile before, adjusted to this light. "
+          "If the light has changed, add a frame that shows it.",
           name(label));
     } else if (lost != survey_.lost_to.end()) {
       add("too_alike",
@@ -126,7 +135,7 @@ class Diagnosis {
   void check_overlap(const LearnedColor& color) {
     constexpr double kMostLost = 0.25;
     std::vector<int> votes(field_.colors.size() + 1);
-    for (const Rgb sample : color.samples) ++votes[learning_.palette.table[sample]];
+    for (const Rgb sample : color.samples) ++votes[light_.palette.table[sample]];
     votes[color.label] = 0;
     if (color.label == survey_.line()) votes[survey_.floor()] = 0;
     if (color.label == survey_.line() || color.label == survey_.wall()) votes[kUnknown] = 0;
@@ -176,6 +185,7 @@ class Diagnosis {
   const Survey& survey_;
   const Field& field_;
   const ColorLearning& learning_;
+  const LightLearning& light_;
   std::vector<Target> targets_;
   std::vector<std::string_view> unworn_;  // Marker colours.
   std::vector<Problem> problems_;
@@ -183,8 +193,25 @@ class Diagnosis {
 
 }  // namespace
 
-std::vector<Problem> diagnose(const Survey& survey, const ColorLearning& learning, bool has_body) {
-  return Diagnosis(survey, learning).run(has_body);
+std::vector<Problem> diagnose(std::span<const Survey> surveys, const ColorLearning& learning) {
+  // Each problem is told once, and names its lights unless it is of them all.
+  std::vector<Problem> problems;
+  std::vector<std::vector<std::size_t>> lights;
+  for (std::size_t i = 0; i < surveys.size(); ++i) {
+    for (Problem& problem : Diagnosis(surveys[i], learning, learning.lights[i]).run()) {
+      const auto place =
+          std::ranges::find(problems, problem.message, &Problem::message) - problems.begin();
+      if (place == std::ssize(problems)) problems.push_back(std::move(problem));
+      lights.resize(problems.size());
+      lights[place].push_back(i);
+    }
+  }
+  for (std::size_t i = 0; i < problems.size(); ++i) {
+    if (lights[i].size() >= surveys.size()) continue;
+    problems[i].message.insert(0, fmt::format("Light{} {}: ", lights[i].size() > 1 ? "s" : "",
+                                              fmt::join(lights[i], ", ")));
+  }
+  return problems;
 }
 
 }  // namespace ocellus

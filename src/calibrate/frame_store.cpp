@@ -50,6 +50,18 @@ RgbImage quieten(RgbImage image) {
   return image;
 }
 
+LogColor tone_of(const RgbImage& image) {
+  constexpr int kAcross = 24;
+  LogColor sum;
+  for (int i = 1; i < 2 * kAcross; i += 2) {
+    for (int j = 1; j < 2 * kAcross; j += 2) {
+      sum = sum +
+            log_of(image(j * image.width() / (2 * kAcross), i * image.height() / (2 * kAcross)));
+    }
+  }
+  return 1.0F / (kAcross * kAcross) * sum;
+}
+
 }  // namespace
 
 RgbImage shrink(const RgbImage& image, int scale) {
@@ -75,6 +87,19 @@ RgbImage shrink(const RgbImage& image, int scale) {
   return small;
 }
 
+int FrameStore::count_like(LogColor tone) const {
+  return static_cast<int>(std::ranges::count_if(
+      frames_, [&](const StoredFrame& kept) { return size_of(kept.tone - tone) < 1; }));
+}
+
+void FrameStore::halve() {
+  spacing_ *= 2;
+  for (int i = 0; i < kMostFrames / 2; ++i) {
+    const bool second_is_rarer = count_like(frames_[i + 1].tone) < count_like(frames_[i].tone);
+    frames_.erase(frames_.begin() + i + (second_is_rarer ? 0 : 1));
+  }
+}
+
 void FrameStore::add(const RgbImage& frame) {
   const int number = added_++;
   const int turn = usable_++;
@@ -83,14 +108,17 @@ void FrameStore::add(const RgbImage& frame) {
     scale_ = static_cast<int>(std::ceil(std::sqrt(frame.values().size() / kMostPixels)));
     fine_scale_ = static_cast<int>(std::ceil(std::sqrt(frame.values().size() / kMostFinePixels)));
   }
-  if (turn % spacing_ == 0 && frames_.size() == kMostFrames) {
-    spacing_ *= 2;
-    for (std::size_t i = 1; i < kMostFrames / 2; ++i) frames_[i] = std::move(frames_[2 * i]);
-    frames_.resize(kMostFrames / 2);
+  if (turn % spacing_ == 0 && frames_.size() == kMostFrames) halve();
+  const LogColor tone = tone_of(frame);
+  if (turn % spacing_ != 0) {
+    if (2 * (count_like(tone) + 1) >= count_like(frames_.back().tone)) return;
+    frames_.pop_back();
   }
-  if (turn % spacing_ != 0) return;
-  frames_.push_back({number, quieten(shrink(frame, scale_)), pick(frame, scale_),
-                     keep_fine_ ? shrink(frame, fine_scale_) : RgbImage()});
+  frames_.push_back({.number = number,
+                     .smooth = quieten(shrink(frame, scale_)),
+                     .sharp = pick(frame, scale_),
+                     .fine = keep_fine_ ? shrink(frame, fine_scale_) : RgbImage(),
+                     .tone = tone});
   if (keep_close_ups_) frames_.back().close_ups = CloseUps(frame, frames_.back().smooth, scale_);
 }
 

@@ -39,6 +39,25 @@ void label_lines(const Survey& survey, Sketch& sketch);
 [[nodiscard]] bool camera_moved(const Survey& survey);
 [[nodiscard]] View recognise_view(const Survey& survey, bool has_body);
 
+// ground.cpp
+
+/// Finds the floor and its lines, and returns how like a floor it is.
+double find_ground(Survey& survey);
+
+/// Finds the lines anew. Pale markers pass for lines until they are known.
+void find_lines_again(Survey& survey);
+
+// lights.cpp, with light_groups.hpp
+
+struct SortedLight {
+  std::vector<int> frames;  ///< Places among the sketches, in order.
+  LogColor level;           ///< Only its difference from another light's means anything.
+};
+
+/// Sorts frames whose ground has been found by their light, with that of the last frame first.
+/// Gives fewer than two lights unless they are clearly different.
+[[nodiscard]] std::vector<SortedLight> sort_by_light(const Survey& survey);
+
 // body.cpp and circles.cpp
 
 struct Disc {
@@ -99,8 +118,9 @@ struct Samples {
 
 // diagnosis.cpp
 
-/// What the user should know about the result, and what to do about it.
-[[nodiscard]] std::vector<Problem> diagnose(const Survey& survey, const ColorLearning& learning,
-                                            bool has_body);
+/// What the user should know about the result, and what to do about it. There is a survey for each
+/// light.
+[[nodiscard]] std::vector<Problem> diagnose(std::span<const Survey> surveys,
+                                            const ColorLearning& learning);
 
 }  // namespace ocellus

@@ -11,11 +11,11 @@ namespace {
 constexpr int kCellsAcross = 160;
 
 // The gains that would make the brightest things in the frames white, within reason.
-Balance first_balance(const FrameStore& store) {
+Balance first_balance(std::span<const StoredFrame* const> frames) {
   constexpr std::size_t kStride = 23;
   std::vector<Rgb> pixels;
-  for (const StoredFrame& frame : store.frames()) {
-    const std::span<const Rgb> all = frame.smooth.values();
+  for (const StoredFrame* frame : frames) {
+    const std::span<const Rgb> all = frame->smooth.values();
     for (std::size_t i = 0; i < all.size(); i += kStride) pixels.push_back(all[i]);
   }
   const auto bright = [&](std::uint8_t Rgb::* channel) {
@@ -42,21 +42,21 @@ Balance first_balance(const FrameStore& store) {
 
 }  // namespace
 
-Survey::Survey(const FrameStore& store, const Field& described,
+Survey::Survey(std::span<const StoredFrame* const> frames, int frame_scale, const Field& described,
                std::vector<Expectation> expectations, Executor& workers)
     : field(described),
       expected(std::move(expectations)),
       executor(workers),
-      size(store.frames().front().smooth.size()),
-      scale(store.scale()),
+      size(frames.front()->smooth.size()),
+      scale(frame_scale),
       cell_size(std::max(2, (std::max(size.width, size.height) + kCellsAcross - 1) / kCellsAcross)),
-      exposure(first_balance(store)),
-      sketches(store.frames().size()),
+      exposure(first_balance(frames)),
+      sketches(frames.size()),
       hidden(size),
       typical(field.colors.size() + 1) {
   std::vector<std::uint32_t> swatch_of(ColorTable::kCells);
-  for (const StoredFrame& frame : store.frames()) {
-    for (const Rgb color : frame.smooth.values()) swatch_of[ColorTable::cell_of(color)] = 1;
+  for (const StoredFrame* frame : frames) {
+    for (const Rgb color : frame->smooth.values()) swatch_of[ColorTable::cell_of(color)] = 1;
   }
   for (std::size_t cell = 0; cell < swatch_of.size(); ++cell) {
     if (swatch_of[cell] == 0) continue;
@@ -65,7 +65,7 @@ Survey::Survey(const FrameStore& store, const Field& described,
   }
 
   for_each_sketch([&](Sketch& sketch, int index) {
-    sketch.frame = &store.frames()[index];
+    sketch.frame = frames[index];
     sketch.labels.reset(size);
     sketch.spotted.reset(size);
     sketch.swatch.reset(size);
@@ -75,6 +75,14 @@ Survey::Survey(const FrameStore& store, const Field& described,
     sketch.cells.reset(coarse.size());
     std::ranges::transform(coarse.values(), sketch.cells.values().begin(), exposure);
   });
+}
+
+Survey Survey::restarted_on(std::span<const int> frames) const {
+  std::vector<const StoredFrame*> chosen(frames.size());
+  std::ranges::transform(frames, chosen.begin(), [&](int i) { return sketches[i].frame; });
+  Survey fresh(chosen, scale, field, expected, executor);
+  fresh.view = view;
+  return fresh;
 }
 
 // White lines show the tint of the light. They also pick up the floor's colour, so they are only

@@ -44,8 +44,12 @@ struct Sketch {
 
 /// The frames under study, and what is known of them all. Each stage of calibration adds to it.
 struct Survey {
-  Survey(const FrameStore& store, const Field& described, std::vector<Expectation> expectations,
-         Executor& workers);
+  /// The frames must outlive it.
+  Survey(std::span<const StoredFrame* const> frames, int frame_scale, const Field& described,
+         std::vector<Expectation> expectations, Executor& workers);
+
+  /// A fresh survey of some of its frames.
+  [[nodiscard]] Survey restarted_on(std::span<const int> frames) const;
 
   const Field& field;
   std::vector<Expectation> expected;  ///< By label.

@@ -9,7 +9,7 @@ ocellus_module(formats
     board_results.cpp csv.cpp pixels_csv.cpp
     cameras/camera_file.cpp cameras/named_models.cpp cameras/ocamcalib.cpp cameras/opencv.cpp
     cameras/spikes.cpp cameras/tree.cpp
-    field_paths.cpp geometry_text.cpp results_json.cpp stroke_font.cpp tags.cpp
+    field_paths.cpp geometry_text.cpp light_text.cpp results_json.cpp stroke_font.cpp tags.cpp
     report/figures.cpp report/geometry_sections.cpp report/html.cpp report/page.cpp
   PUBLIC ocellus::dewarp ocellus::robot
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml yaml-cpp)

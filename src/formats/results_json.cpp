@@ -76,6 +76,19 @@ Json names_json(const Field& field, std::span<const Label> labels) {
   return names;
 }
 
+Json lights_json(const Calibration& calibration) {
+  const Field& field = calibration.profile.field;
+  Json lights = Json::array();
+  for (const CalibratedLight& light : calibration.lights) {
+    const auto gain = [](float shift) { return rounded(std::exp(shift), 3); };
+    lights.push_back({{"frames", light.frames},
+                      {"learned", names_json(field, light.learned)},
+                      {"unseen", names_json(field, light.unseen)},
+                      {"gain", {gain(light.shift.r), gain(light.shift.g), gain(light.shift.b)}}});
+  }
+  return lights;
+}
+
 }  // namespace
 
 std::string scene_json(const Scene& scene, std::int64_t frame, std::string_view source) {
@@ -98,6 +111,7 @@ std::string calibration_json(const Calibration& calibration) {
                   {"view", name_of(profile.camera.view)},
                   {"size", {profile.camera.size.width, profile.camera.size.height}},
                   {"frames_used", calibration.frames_used.size()},
+                  {"lights", lights_json(calibration)},
                   {"camera", geometry_json(calibration)},
                   {"problems", problems_json(calibration.problems)}});
 }

@@ -8,6 +8,7 @@
 #include "geometry_update.hpp"
 #include "ocellus/calibrate/color_learning.hpp"
 #include "ocellus/vision/line_map.hpp"
+#include "palette_update.hpp"
 
 namespace ocellus {
 namespace {
@@ -26,18 +27,6 @@ bool is_blank(const RgbImage& image) {
   constexpr int kLeastContrast = 12;
   const auto [darkest, brightest] = std::ranges::minmax(image.values(), {}, &Rgb::g);
   return brightest.g - darkest.g < kLeastContrast;
-}
-
-// Classes are matched by name and word, as the field file may have been edited.
-std::vector<LearnedColor> colors_that_carry_over(const Profile& previous, const Field& field) {
-  std::vector<LearnedColor> colors;
-  for (LearnedColor color : previous.palette.colors) {
-    const auto same = std::ranges::find(field.colors, previous.field.colors[color.label - 1]);
-    if (same == field.colors.end() || color.samples.empty()) continue;
-    color.label = static_cast<Label>(same - field.colors.begin() + 1);
-    colors.push_back(std::move(color));
-  }
-  return colors;
 }
 
 }  // namespace
@@ -75,7 +64,7 @@ struct Calibrator::State {
             "the hint at ({}, {}) is outside {}, which is {}x{}, or names no class of the field",
             hint.x, hint.y, name, image.width(), image.height());
       }
-      read.push_back({image(hint.x, hint.y), hint.label});
+      read.push_back({image(hint.x, hint.y), hint.label, hint.frame});
     }
     hints.insert(hints.end(), read.begin(), read.end());
     return {};
@@ -121,32 +110,22 @@ Result<Calibration> Calibrator::finish(const Profile* previous) const {
                 "{} is blank grey, and no frame shows more; check the lens and the exposure",
                 s.blank_names.front());
   }
-  ColorAdvice advice{s.hints, {}};
-  if (previous != nullptr) advice.fallbacks = colors_that_carry_over(*previous, s.field);
+  const Profile none;
+  const Profile& before = previous != nullptr ? *previous : none;
+  const ColorAdvice advice{s.hints, colors_that_carry_over(before, s.field)};
   Result<ColorLearning> learning = learn_colors(s.store, s.field, s.options, advice);
   if (!learning) return fail(learning.error());
 
   Calibration calibration;
   calibration.profile.field = s.field;
   calibration.profile.camera = {learning->view, s.store.full_size(), learning->hidden};
-  calibration.profile.palette = learning->palette;
-  calibration.learned = learning->seen;
   calibration.problems = learning->problems;
-  update_geometry(s.store, *learning, s.options, previous != nullptr ? *previous : Profile{},
-                  calibration);
-  SignatureMeter meter(pick(calibration.profile.camera.hidden, s.store.scale()));
-  const std::size_t count = std::min<std::size_t>(s.store.frames().size(), kMostSignatures);
-  for (std::size_t i = 0; i < count; ++i) {
-    const StoredFrame& frame = s.store.frames()[i * s.store.frames().size() / count];
-    calibration.profile.palette.signatures.push_back(meter.sample(view_of(frame.sharp)));
-  }
+  update_geometry(s.store, *learning, s.options, before, calibration);
+  update_palettes(s.store, *std::move(learning), s.options, before, calibration);
   if (!s.blank_names.empty()) {
     calibration.problems.push_back(
         {"blank_frames",
          fmt::format("Blank frames were left out, such as {}.", fmt::join(s.blank_names, ", "))});
-  }
-  for (std::size_t label = 1; label <= s.field.colors.size(); ++label) {
-    if (std::ranges::count(calibration.learned, label) == 0) calibration.unseen.push_back(label);
   }
   for (const StoredFrame& frame : s.store.frames()) calibration.frames_used.push_back(frame.number);
   return calibration;

@@ -15,6 +15,20 @@ TEST(FrameStore, KeepsAnEvenSpreadOfALongVideo) {
   EXPECT_GE(kept.back().number + kept[1].number, 1000);
 }
 
+TEST(FrameStore, LosesNoLightHoweverTheyAreInterleaved) {
+  for (const int period : {2, 3, 4, 8}) {
+    FrameStore store;
+    for (int i = 0; i < 500; ++i) {
+      store.add(RgbImage({8, 8}, i % period == 1 ? Rgb{20, 60, 20} : Rgb{40, 120, 40}));
+    }
+    const auto dim = std::ranges::count_if(
+        store.frames(), [&](const StoredFrame& frame) { return frame.number % period == 1; });
+    EXPECT_LE(store.frames().size(), 32);
+    EXPECT_GE(dim, 6) << period;
+    EXPECT_GE(std::ssize(store.frames()) - dim, 6) << period;
+  }
+}
+
 TEST(FrameStore, AveragesLargeFramesButSamplesSinglePixels) {
   RgbImage stripes({1280, 720});
   for (int y = 0; y < 720; ++y) {

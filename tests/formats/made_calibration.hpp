@@ -9,7 +9,8 @@ namespace ocellus {
 /// (320, 240), with forward at the top and, as in a mirror, left on the right.
 inline Calibration made_calibration() {
   constexpr Size kSize{640, 480};
-  Calibration calibration{.profile = made_profile(1), .frames_used = {1, 2, 4}};
+  Calibration calibration{
+      .profile = made_profile(1), .frames_used = {1, 2, 4}, .lights = {{{1, 2, 4}}}};
   CameraSetup& camera = calibration.profile.camera;
   camera = {.view = View::kMirror, .size = kSize, .hidden = Mask(kSize), .height = 0.5};
   camera.optics = Pinhole{{200, 200, {320, 240}}};

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ocellus/calibrate/close_ups.hpp"
+#include "ocellus/color/light.hpp"
 #include "ocellus/core/image.hpp"
 
 namespace ocellus {
@@ -15,9 +16,11 @@ struct StoredFrame {
   RgbImage sharp;      ///< Single pixels with all their noise, for samples.
   RgbImage fine;       ///< Shrunk less, for placing lines. Empty unless the store was asked for it.
   CloseUps close_ups;  ///< For markers. Likewise.
+  LogColor tone;       ///< Its mean colour.
 };
 
-/// Keeps an evenly spread few dozen of any number of frames of one size.
+/// Keeps an evenly spread few dozen of any number of frames of one size. Of each stretch of
+/// frames it prefers one whose tone is rare, so that no light is lost however they are interleaved.
 class FrameStore {
  public:
   FrameStore() = default;
@@ -38,6 +41,10 @@ class FrameStore {
   [[nodiscard]] int fine_scale() const { return fine_scale_; }
 
  private:
+  /// How many of the kept frames have about this tone.
+  [[nodiscard]] int count_like(LogColor tone) const;
+  void halve();
+
   std::vector<StoredFrame> frames_;
   Size full_size_;
   bool keep_fine_ = false;

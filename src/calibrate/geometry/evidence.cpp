@@ -97,15 +97,16 @@ std::vector<LineView> find_line_views(const FrameStore& store, const Field& fiel
   const Label floor = field.floor.color;
   const Label line = field.lines->color;
   std::vector<LineView> views(store.frames().size());
-  if (line == floor || colors.palette.find(line) == nullptr) return views;
+  if (line == floor) return views;
   executor.for_each(static_cast<int>(views.size()), [&](int index) {
+    const Palette& palette = colors.palette_of(index);
+    if (palette.find(line) == nullptr) return;
     const ImageView frame = view_of(store.frames()[index].fine);
     LabelImage grid;
-    Segmenter(colors.palette.table, hidden, {})
-        .sample(frame, FloorOutline::step_for(frame.size), grid);
+    Segmenter(palette.table, hidden, {}).sample(frame, FloorOutline::step_for(frame.size), grid);
     FloorOutline outline;
     outline.trace(grid, frame.size, colors.view, floor, line);
-    LineScanner scanner(colors.palette, floor, line, hidden);
+    LineScanner scanner(palette, floor, line, hidden);
     const double spacing = std::max(2.0, 2 * outline.radius() / kTracks);
     LineView& view = views[index];
     view =

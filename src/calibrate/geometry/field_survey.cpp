@@ -5,8 +5,8 @@
 
 namespace ocellus {
 
-FieldSurvey survey_field(const Evidence& evidence, const FrameStore& store, const ColorTable& table,
-                         Solution described, Freedom freedom) {
+FieldSurvey survey_field(const Evidence& evidence, const FrameStore& store,
+                         const ColorLearning& colors, Solution described, Freedom freedom) {
   constexpr double kUsualDents = 0.004;
   constexpr double kClearGain = 0.04;
   constexpr double kClearMove = 0.012;
@@ -28,7 +28,7 @@ FieldSurvey survey_field(const Evidence& evidence, const FrameStore& store, cons
   const bool moved = std::ranges::any_of(measured.layout.places, [&](const Layout::Place& place) {
     return std::abs(place.found - place.described) > kClearMove * reach;
   });
-  const std::optional<Estimate> scale = scale_by_walls(evidence, store, table, measured);
+  const std::optional<Estimate> scale = scale_by_walls(evidence, store, colors, measured);
   const bool walls_differ = scale && std::abs(scale->value - 1) > 0.02 + 2 * scale->error;
 
   if (!(more_explained || closer) || !(moved || walls_differ)) {

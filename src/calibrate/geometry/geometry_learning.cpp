@@ -95,8 +95,7 @@ class Learner {
   // Home fields are taped by hand, and some to older rules. Believing the description would bend
   // the camera to fit it.
   Result<> measure_field(Solution& solution) {
-    const FieldSurvey survey =
-        survey_field(evidence_, store_, colors_.palette.table, solution, freedom_);
+    const FieldSurvey survey = survey_field(evidence_, store_, colors_, solution, freedom_);
     learning_.scale_error = survey.scale_error;
     if (survey.problem) learning_.problems.push_back(*survey.problem);
     if (!survey.measured) return {};
@@ -131,7 +130,7 @@ class Learner {
   // What the frames alone say of the height.
   [[nodiscard]] std::optional<Estimate> seen_height(Solution& solution) const {
     constexpr double kUseful = 0.15;
-    if (mirror_) return height_by_landmarks(evidence_, store_, colors_.palette.table, solution);
+    if (mirror_) return height_by_landmarks(evidence_, store_, colors_, solution);
     // Twice the formal error, which takes the lens's model to be exact.
     const double error =
         2 * adjust(evidence_, {freedom_, false, {evidence_.unit, evidence_.unit}, 0}, solution);

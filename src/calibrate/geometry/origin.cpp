@@ -13,12 +13,13 @@ namespace {
 constexpr int kSpokes = 72;
 
 // Where the floor begins along a spoke, in the frames that show most of it.
-std::optional<Vec2> body_edge(const FrameStore& store, const ColorTable& table, Label floor,
+std::optional<Vec2> body_edge(const FrameStore& store, const ColorLearning& colors, Label floor,
                               const Camera& camera, Vec2 centre, Vec2 outward) {
   constexpr int kRun = 4;
   const int scale = store.fine_scale();
   std::vector<double> radii;
-  for (const StoredFrame& frame : store.frames()) {
+  for (int index = 0; const StoredFrame& frame : store.frames()) {
+    const ColorTable& table = colors.palette_of(index++).table;
     for (int radius = 0, run = 0;; ++radius) {
       const Vec2 place = centre / scale + radius * outward;
       const int x = static_cast<int>(std::lrint(place.x));
@@ -107,8 +108,7 @@ Camera on_robot(Camera camera, const Mat3& assumed_axes, const FrameStore& store
   std::vector<Vec2> edge;
   for (int i = 0; i < kSpokes; ++i) {
     const Vec2 outward = towards(2 * std::numbers::pi * i / kSpokes);
-    if (const auto point =
-            body_edge(store, colors.palette.table, floor, camera, *colors.body_centre, outward)) {
+    if (const auto point = body_edge(store, colors, floor, camera, *colors.body_centre, outward)) {
       edge.push_back(*point);
     }
   }

@@ -55,14 +55,14 @@ struct Estimate {
 /// does not: this is the height at which the landmarks are as tall as described.
 [[nodiscard]] std::optional<Estimate> height_by_landmarks(const Evidence& evidence,
                                                           const FrameStore& store,
-                                                          const ColorTable& table,
+                                                          const ColorLearning& colors,
                                                           const Solution& solution);
 
 /// Lines look the same on a field of any size. This is what to multiply a solution's lengths by for
 /// the walls to stand where they are described.
 [[nodiscard]] std::optional<Estimate> scale_by_walls(const Evidence& evidence,
                                                      const FrameStore& store,
-                                                     const ColorTable& table,
+                                                     const ColorLearning& colors,
                                                      const Solution& solution);
 
 // field_survey.cpp
@@ -76,7 +76,7 @@ struct FieldSurvey {
 
 /// Fits again with the lines free to move, and compares.
 [[nodiscard]] FieldSurvey survey_field(const Evidence& evidence, const FrameStore& store,
-                                       const ColorTable& table, Solution described,
+                                       const ColorLearning& colors, Solution described,
                                        Freedom freedom);
 
 // trials.cpp

@@ -76,19 +76,23 @@ double weighted_median(std::vector<Reading> readings) {
   return found == readings.end() ? readings.back().value : found->value;
 }
 
-// Adds `measure(image, pose, foot)` at places along a stretch of the field, for each located view.
+// Adds `measure(image, table, pose, foot)` at places along a stretch of the field, for each located
+// view.
 template <class Measure>
-void sight(const Evidence& evidence, const FrameStore& store, const Solution& solution,
-           const LineSegment& stretch, std::vector<Reading>& readings, const Measure& measure) {
+void sight(const Evidence& evidence, const FrameStore& store, const ColorLearning& colors,
+           const Solution& solution, const LineSegment& stretch, std::vector<Reading>& readings,
+           const Measure& measure) {
   for (std::size_t view = 0; view < solution.poses.size(); ++view) {
     const std::optional<PoseFit>& fit = solution.poses[view];
     if (!fit) continue;
+    const RgbImage& image = store.frames()[evidence.frames[view]].fine;
+    const ColorTable& table = colors.palette_of(evidence.frames[view]).table;
     // Lines do not tell these two apart. From the wrong one, a landmark's colour is not there.
     for (const Pose& pose : {fit->pose, opposite(fit->pose)}) {
       for (int i = 0; i < kSamples; ++i) {
         const Vec2 foot =
             stretch.from + std::lerp(0.2, 0.8, i / (kSamples - 1.0)) * (stretch.to - stretch.from);
-        if (const auto reading = measure(store.frames()[evidence.frames[view]].fine, pose, foot)) {
+        if (const auto reading = measure(image, table, pose, foot)) {
           readings.push_back(*reading);
         }
       }
@@ -111,7 +115,7 @@ Vec3 above(Vec2 place, double height) { return {place.x, place.y, height}; }
 }  // namespace
 
 std::optional<Estimate> height_by_landmarks(const Evidence& evidence, const FrameStore& store,
-                                            const ColorTable& table, const Solution& solution) {
+                                            const ColorLearning& colors, const Solution& solution) {
   constexpr double kBuildError = 0.08;  // Goals have bars and roofs that descriptions leave out.
   const double height = solution.camera.mounting.position.z;
   const double range = range_of(evidence, solution);
@@ -119,8 +123,9 @@ std::optional<Estimate> height_by_landmarks(const Evidence& evidence, const Fram
   std::vector<Reading> heights;
   for (const Landmark& landmark : evidence.field.landmarks) {
     if (landmark.from == landmark.to || landmark.top <= landmark.bottom) continue;
-    sight(evidence, store, solution, {landmark.from, landmark.to}, heights,
-          [&](const RgbImage& image, const Pose& pose, Vec2 place) -> std::optional<Reading> {
+    sight(evidence, store, colors, solution, {landmark.from, landmark.to}, heights,
+          [&](const RgbImage& image, const ColorTable& table, const Pose& pose,
+              Vec2 place) -> std::optional<Reading> {
             const Vec2 foot = pose.to_robot(place);
             const Walk up(image, store.fine_scale(), table, solution.camera, above(foot, 0),
                           above(foot, 1.3 * height));
@@ -138,7 +143,7 @@ std::optional<Estimate> height_by_landmarks(const Evidence& evidence, const Fram
 }
 
 std::optional<Estimate> scale_by_walls(const Evidence& evidence, const FrameStore& store,
-                                       const ColorTable& table, const Solution& solution) {
+                                       const ColorLearning& colors, const Solution& solution) {
   constexpr double kNearest = 0.75;
   constexpr double kFarthest = 1.5;
   const Field& field = evidence.field;
@@ -148,8 +153,9 @@ std::optional<Estimate> scale_by_walls(const Evidence& evidence, const FrameStor
   const Label wall = field.walls->color;
   std::vector<Reading> scales;
   sight(
-      evidence, store, solution, {{-corner.x, corner.y}, corner}, scales,
-      [&](const RgbImage& image, const Pose& pose, Vec2 place) -> std::optional<Reading> {
+      evidence, store, colors, solution, {{-corner.x, corner.y}, corner}, scales,
+      [&](const RgbImage& image, const ColorTable& table, const Pose& pose,
+          Vec2 place) -> std::optional<Reading> {
         if (pose.position.y < 0) return std::nullopt;
         const double from = std::max(kNearest, pose.position.y / corner.y);
         const auto at = [&](double share) {

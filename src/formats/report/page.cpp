@@ -2,6 +2,7 @@
 #include <tuple>
 
 #include "ocellus/formats/geometry_text.hpp"
+#include "ocellus/formats/light_text.hpp"
 #include "ocellus/formats/names.hpp"
 #include "ocellus/formats/overlay.hpp"
 #include "ocellus/formats/report_html.hpp"
@@ -28,6 +29,7 @@ body { margin: 0 auto; padding: 2rem 1rem; max-width: 72rem; background: var(--p
        font: 1rem/1.5 system-ui, sans-serif; overflow-wrap: anywhere }
 h1 { margin: 0; font-size: 1.7rem }
 h2 { margin: 2.2rem 0 .4rem; font-size: 1.2rem }
+h3 { margin: 1.2rem 0 .4rem; font-size: 1rem }
 p { margin: .3rem 0 .8rem }
 small, .soft { color: var(--soft) }
 small { display: block; font-size: .85rem }
@@ -77,33 +79,41 @@ std::string shades_of(const LearnedColor& color) {
   return css + ')';
 }
 
-std::string color_card(const Calibration& calibration, Label label, Rgb key) {
+std::string color_card(const Calibration& calibration, int light, Label label, Rgb key) {
   const Profile& profile = calibration.profile;
   const std::string name = escaped(profile.field.name_of(label));
-  const LearnedColor* color = profile.palette.find(label);
+  const LearnedColor* color = profile.palette_at(light).find(label);
   if (color == nullptr) {
     return fmt::format(
         "<li><span class='shades unseen'></span><div><b>{}</b><small>Not seen, so it will not be "
         "found. Add frames that show it.</small></div></li>\n",
         name);
   }
-  const bool kept = std::ranges::count(calibration.learned, label) == 0;
+  const bool kept = light > 0 && calibration.lights[light].frames.empty();
+  const std::string_view borrowed = kept ? "" : borrowed_text(calibration, light, label);
   return fmt::format(
       "<li><span class='shades' style='background:{}'></span><div><span class='key' "
       "style='background:{}'></span><b>{}</b><small>{}, {}</small><small>{}</small></div></li>\n",
       shades_of(*color), web_color(key), name, web_color(color->typical), name_of(color->model),
-      kept ? "Not seen: kept from before" : counted(color->samples.size(), "sample"));
+      borrowed.empty() ? counted(color->samples.size(), "sample")
+                       : fmt::format("Not seen: {}", borrowed));
 }
 
 std::string colors_section(const Calibration& calibration) {
   std::string html =
       "<h2>Colours</h2>\n<p class='soft'>Each as the camera sees it, from shadow to light. The dot "
-      "is its tint in the frames below.</p>\n<ul class='colors'>\n";
+      "is its tint in the frames below.</p>\n";
   const std::vector<Rgb> keys = label_colors(calibration.profile);
-  for (std::size_t label = 1; label < keys.size(); ++label) {
-    html += color_card(calibration, static_cast<Label>(label), keys[label]);
+  const int lights = calibration.profile.palette_count();
+  for (int light = 0; light < lights; ++light) {
+    if (lights > 1) html += fmt::format("<h3>{}</h3>\n", escaped(light_title(calibration, light)));
+    html += "<ul class='colors'>\n";
+    for (std::size_t label = 1; label < keys.size(); ++label) {
+      html += color_card(calibration, light, static_cast<Label>(label), keys[label]);
+    }
+    html += "</ul>\n";
   }
-  return html + "</ul>\n";
+  return html;
 }
 
 std::string problems_section(std::span<const Problem> problems) {
@@ -161,6 +171,11 @@ std::string frame_card(const Calibration& calibration, const ReportFrame& frame)
     if (calibration.geometry) {
       caption += fmt::format("<small>{}</small>", left_out_text(calibration, frame.number));
     }
+  }
+  for (int light = 0; calibration.lights.size() > 1 && light < std::ssize(calibration.lights);
+       ++light) {
+    if (std::ranges::count(calibration.lights[light].frames, frame.number) == 0) continue;
+    caption += fmt::format("<small>Under light {}.</small>", light);
   }
   return fmt::format(
       "<figure><img alt='Overlay of {}' "

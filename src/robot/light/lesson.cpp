@@ -36,7 +36,7 @@ std::optional<Palette> learn_by_structure(const Lesson& lesson) {
     store.add(to_rgb(lesson.evidence.frame(i)));
   }
   Result<ColorLearning> learning = learn_colors(store, lesson.field, {.view = lesson.camera.view});
-  return learning ? std::optional(std::move(learning->palette)) : std::nullopt;
+  return learning ? std::optional(std::move(learning->lights.front().palette)) : std::nullopt;
 }
 
 // Decides which samples to believe. A few frames of play can pass off a hand as the ball or a shirt
