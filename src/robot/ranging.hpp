@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ocellus/robot/profile.hpp"
+#include "ocellus/vision/landmark_localiser.hpp"
 #include "ocellus/vision/localiser.hpp"
 #include "ocellus/vision/obstacles.hpp"
 
@@ -22,6 +23,16 @@ class Ranging {
   void complete(const ImageView& frame, const Surroundings& around, const Motion& motion,
                 Scene& scene);
 
+  /// Says roughly where the robot is.
+  void place(const Pose& pose);
+
+  /// Forgets the pose.
+  void reset();
+
+  /// On a field without lines, redraws the last frame's `labels` by its pose, if it had one. That
+  /// tells clutter from landmarks where the floor's outline cannot.
+  void keep_to_field(const LabelImage& by_color, LabelImage& labels);
+
   /// Null where there is no pose to find: overhead, or without lines.
   [[nodiscard]] Localiser* localiser() { return locating_ ? &locating_->localiser : nullptr; }
 
@@ -39,12 +50,17 @@ class Ranging {
 
   void locate(Locating& with, const ImageView& frame, const FloorOutline& outline,
               const Motion& motion, Scene& scene) const;
+  void locate(LandmarkLocaliser& with, const ImageView& frame, const Surroundings& around,
+              const Motion& motion, Scene& scene) const;
+  void report(const Localisation& found, Scene& scene) const;
 
   const Field& field_;
   Camera camera_;
   Placement placement_;
   ObjectPlacer placer_;
   std::optional<Locating> locating_;
+  std::optional<LandmarkLocaliser> by_landmarks_;
+  ColorSet known_;
   std::optional<ObstacleFinder> obstacles_;
 };
 

@@ -3,6 +3,8 @@ ocellus_module(vision
           floor_map.cpp line_map.cpp line_scanner.cpp localiser.cpp
           object_placer.cpp obstacles.cpp pose_fit.cpp pose_search.cpp
           floor_guess.cpp light_probes.cpp light_watch.cpp
+          edge_fit.cpp edge_trace.cpp landmark_localiser.cpp landmark_search.cpp
+          pose_filter.cpp scenery.cpp
           patch.cpp ridges.cpp target.cpp tracker.cpp
   PUBLIC ocellus::color ocellus::optics ocellus::field)
 # Without errno to set, square roots are single instructions.

@@ -88,6 +88,31 @@ double stands_on_floor(const Patch& patch, Vec2 up, const Target& landmark,
   return fit;
 }
 
+// A poster has the wall under it, and the top of a beacon its bottom. What shows over a wall has
+// that under it too, but not over it.
+double rests_on_its_base(const Patch& patch, Vec2 up, const Target& landmark,
+                         const Surroundings& around) {
+  const double step = std::min(around.outline.tolerance(), patch.extent(up)) / 3;
+  const auto share_with = [&](Label color, Vec2 direction) {
+    double count = 0;
+    for (const double share : {-0.3, 0.0, 0.3}) {
+      const Vec2 along{up.y, -up.x};
+      const Vec2 point = patch.centroid() + share * patch.extent(along) * along;
+      const std::optional<Vec2> rim = leave(patch, point, direction, landmark.color, around);
+      const auto is_it = [&](double steps) {
+        return label_near(*rim + steps * step * direction, around).value_or(color) == color;
+      };
+      count += rim && (is_it(1) || is_it(2)) ? 1 : 0;
+    }
+    return count / 3;
+  };
+  const double under = ramp(share_with(landmark.rests_on, -1 * up), 0, 0.6);
+  if (!landmark.walled || landmark.rests_on != around.wall) return under;
+  const Neighbour above =
+      look_along(patch.outermost(up) + step * up, step * up, landmark.color, around);
+  return under * (above == Neighbour::kOther ? 0.25 : 1);
+}
+
 // Whether it is as large as the landmark would be from across the field, or half hidden. Of two
 // that are, the larger is likelier.
 double prominence(const Patch& patch, const Target& landmark, const FloorOutline& outline) {
@@ -114,7 +139,8 @@ double gap_to_floor(const Patch& patch, const FloorOutline& outline) {
 
 bool may_be_landmark(const Patch& patch, const Target& landmark, const FloorOutline& outline) {
   return prominence(patch, landmark, outline) > 0 &&
-         gap_to_floor(patch, outline) < 1.3 * outline.tolerance();
+         (landmark.rests_on != kUnknown ||
+          gap_to_floor(patch, outline) < 1.3 * outline.tolerance());
 }
 
 double landmark_quality(const Patch& patch, const Target& landmark, const Surroundings& around) {
@@ -124,7 +150,9 @@ double landmark_quality(const Patch& patch, const Target& landmark, const Surrou
   const Vec2 up = outline.up_at(patch.centroid());
   const double height = patch.extent(up);
   const double width = patch.extent({up.y, -up.x});
-  if (landmark.at_edge) {
+  const bool raised = landmark.rests_on != kUnknown;
+  if (raised) placed = 1;
+  if (landmark.at_edge && !raised) {
     if (!edge) return 0;
     const double top = edge->beyond + dot(patch.outermost(up) - patch.centroid(), up);
     placed *= 0.7 + 0.3 * ramp(top + outline.tolerance() / 2, -0.3 * height, 0.3 * height);
@@ -141,7 +169,8 @@ double landmark_quality(const Patch& patch, const Target& landmark, const Surrou
                                             ramp(aspect, least_aspect - 1.4, least_aspect) *
                                             ramp(aspect, 2, 1);
   const double fit = placed * size * solid * proportion;
-  return fit < kHopeless ? 0 : fit * stands_on_floor(patch, up, landmark, around);
+  if (fit < kHopeless) return 0;
+  return fit * (raised ? rests_on_its_base : stands_on_floor)(patch, up, landmark, around);
 }
 
 bool same_landmark(const Patch& main, const Patch& piece, const Target& landmark,

@@ -25,11 +25,13 @@ Vec3 change_between(const Pose& from, const Pose& to) {
   return {moved.x, moved.y, wrapped(to.heading - from.heading)};
 }
 
-bool is_finite(const Pose& pose) {
-  return std::isfinite(pose.position.x + pose.position.y + pose.heading);
-}
-
 }  // namespace
+
+Motion Motion::finite() const {
+  const bool rolled =
+      odometry && std::isfinite(odometry->position.x + odometry->position.y + odometry->heading);
+  return {rolled ? odometry : std::nullopt, gyro && std::isfinite(*gyro) ? gyro : std::nullopt};
+}
 
 Localiser::Localiser(const Field& field, double error_px)
     : error_px_(error_px),
@@ -67,9 +69,7 @@ void Localiser::predict(const Observation& seen) {
   constexpr double kWheelSlip = 0.25;
   constexpr double kSpeedChange = 1;  // Metres a second by which a robot may surprise.
   constexpr double kSpinChange = 4;
-  Motion motion = seen.motion;
-  if (motion.odometry && !is_finite(*motion.odometry)) motion.odometry.reset();
-  if (motion.gyro && !std::isfinite(*motion.gyro)) motion.gyro.reset();
+  const Motion motion = seen.motion.finite();
   const Motion before = std::exchange(last_motion_, motion);
   elapsed_ = seen.time - std::exchange(last_time_, seen.time).value_or(seen.time);
   if (!(elapsed_ >= 0)) track_.reset();

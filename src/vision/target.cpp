@@ -4,6 +4,22 @@
 #include <cmath>
 
 namespace ocellus {
+namespace {
+
+Label color_under(const Landmark& landmark, const Field& field, bool at_edge) {
+  const double height = landmark.top - landmark.bottom;
+  if (height <= 0 || landmark.bottom < height / 4) return kUnknown;
+  for (const Landmark& other : field.landmarks) {
+    if (other.from + other.to == landmark.from + landmark.to &&
+        std::abs(other.top - landmark.bottom) < height / 10) {
+      return other.color;
+    }
+  }
+  const bool on_wall = at_edge && field.walls && field.walls->height.value_or(0) >= landmark.bottom;
+  return on_wall ? field.walls->color : kUnknown;
+}
+
+}  // namespace
 
 std::vector<Target> targets_of(const Field& field, View view) {
   constexpr double kUsualAspect = 3;
@@ -50,7 +66,8 @@ std::vector<Target> targets_of(const Field& field, View view) {
          .aspect = width > 0 && height > 0 ? width / height : kUsualAspect,
          .at_edge = at_edge,
          .inset = !walled && inset > 0.25 * top,
-         .walled = walled});
+         .walled = walled,
+         .rests_on = color_under(landmark, field, at_edge)});
   }
   return targets;
 }

@@ -14,6 +14,9 @@ namespace ocellus {
 struct Motion {
   std::optional<Pose> odometry;  ///< The pose that the wheels have added up to.
   std::optional<double> gyro;    ///< A heading in radians, counter-clockwise.
+
+  /// The same, without readings that are no numbers.
+  [[nodiscard]] Motion finite() const;
 };
 
 /// The direction in which one of the field's landmarks is seen.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -23,6 +24,11 @@ struct FitTolerance {
   double first = 8;  ///< From the pose that the fit starts at.
   double last = 1;   ///< From the true pose.
 };
+
+/// How far lines and edges may show from where a camera's model puts them, in pixels.
+[[nodiscard]] inline double edge_error(Size frame, const Placement& placement) {
+  return std::max(1.5 * placement.error_px, pixel_unit(frame));
+}
 
 /// Moves a pose until marks lie on the field's lines.
 class PoseFitter {

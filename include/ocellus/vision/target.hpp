@@ -16,12 +16,13 @@ struct Target {
   std::string name;
   Label color = kUnknown;
   Shape shape = Shape::kBall;
-  int count = 1;           ///< How many can be in view at once.
-  double least_angle = 0;  ///< Radians that it spans from across the field; 0 if not known.
-  double aspect = 1;       ///< Width over height.
-  bool at_edge = false;    ///< It stands so near the floor's edge that it hides it.
-  bool inset = false;      ///< The floor goes on behind it, and no wall does.
-  bool walled = false;     ///< A wall at least as high runs behind it.
+  int count = 1;              ///< How many can be in view at once.
+  double least_angle = 0;     ///< Radians that it spans from across the field; 0 if not known.
+  double aspect = 1;          ///< Width over height.
+  bool at_edge = false;       ///< It stands so near the floor's edge that it hides it.
+  bool inset = false;         ///< The floor goes on behind it, and no wall does.
+  bool walled = false;        ///< A wall at least as high runs behind it.
+  Label rests_on = kUnknown;  ///< For one that is off the floor, the wall or landmark under it.
 };
 
 /// The field's balls and landmarks, one target a name and colour.

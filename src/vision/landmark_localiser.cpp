@@ -1,0 +1,118 @@
+#include "ocellus/vision/landmark_localiser.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace ocellus {
+namespace {
+
+constexpr int kLeastProbes = 6;
+constexpr double kLeastSupport = 0.6;
+constexpr double kFirmSupport = 0.8;
+constexpr double kLongestUnconfirmed = 4;  // Seconds.
+
+}  // namespace
+
+LandmarkLocaliser::LandmarkLocaliser(const Field& field, const Camera& camera, double error_px)
+    : scenery_(field, camera), fitter_(scenery_, error_px), search_(scenery_, fitter_) {
+  constexpr double kShareOfReach = 0.025;
+  for (const Face& face : scenery_.faces()) {
+    widest_error_ = std::max(widest_error_, kShareOfReach * norm(face.from));
+  }
+  result_.candidates.reserve(32);
+}
+
+void LandmarkLocaliser::reset() {
+  track_.reset();
+  placed_at_.reset();
+}
+
+void LandmarkLocaliser::place(const Pose& pose) {
+  track_.reset();
+  placed_at_ = pose;
+}
+
+const Localisation& LandmarkLocaliser::update(const LabelledFrame& frame, double time,
+                                              const Motion& motion) {
+  const double elapsed = time - std::exchange(last_time_, time);
+  if (track_ && !(elapsed >= 0 && time - track_->confirmed_at < kLongestUnconfirmed)) {
+    track_.reset();
+  }
+  if (track_) track_->filter.predict(motion, elapsed);
+  if (const std::optional<Pose> pose = std::exchange(placed_at_, std::nullopt)) {
+    track_ = Track{{belief_about(*pose, 2 * widest_error_, 0.15), motion}, time};
+  }
+  result_.status = PoseStatus::kLost;
+  result_.pose.reset();
+  result_.candidates.clear();
+  if (track_ && follow(*track_, frame, time)) return result_;
+
+  const std::span<const EdgeFit> found = search_.find(frame, lean_);
+  if (found.size() == 1) {
+    confirm(track_.emplace(Track{{found.front(), motion}}), found.front(), time);
+    return result_;
+  }
+  if (!found.empty()) result_.status = PoseStatus::kAmbiguous;
+  for (const EdgeFit& fit : found) result_.candidates.push_back(fit.pose);
+  return result_;
+}
+
+// False if the frame speaks against the pose.
+bool LandmarkLocaliser::follow(Track& track, const LabelledFrame& frame, double time) {
+  const EdgeFit fit = fitter_.fit(frame, track.filter.belief(), lean_);
+  if (fit.probes < kLeastProbes) {
+    if (!track.suspect) report(track, PoseStatus::kPredicted, 0);
+    return !track.suspect;
+  }
+  // A robot that was carried off may well see a wall where it expects one, but hardly a landmark.
+  const bool lacks_landmarks = fit.missing > static_cast<int>(fit.witnesses.count());
+  track.suspect = track.suspect ? fit.support < kFirmSupport || fit.witnesses.none()
+                                : fit.support < (lacks_landmarks ? 0.7 : kLeastSupport);
+  if (track.suspect) return false;
+  track.filter.correct(fit);
+  confirm(track, fit, time);
+  return true;
+}
+
+void LandmarkLocaliser::confirm(Track& track, const EdgeFit& fit, double time) {
+  constexpr int kManyProbes = 24;
+  constexpr double kLeanRate = 0.1;
+  latest_lean_ = fit.lean;
+  track.confirmed_at = time;
+  const bool firm =
+      fit.support >= kFirmSupport && static_cast<int>(fit.witnesses.count()) > fit.missing;
+  if (firm) {
+    track.witnesses |= fit.witnesses;
+    track.trusted = track.trusted || track.witnesses.count() >= 2 ||
+                    (fit.probes >= kManyProbes && fit.support >= 0.9);
+  }
+  if (firm && track.trusted) lean_ = lean_ + kLeanRate * (fit.lean - lean_);
+  report(track, firm ? PoseStatus::kSeen : PoseStatus::kPredicted, fit.support);
+}
+
+void LandmarkLocaliser::keep_to_field(const LabelImage& by_color, LabelImage& labels) {
+  if (!result_.pose) return;
+  scenery_.look_from(*result_.pose, latest_lean_);
+  for (int y = 0; y < labels.height(); ++y) {
+    for (int x = 0; x < labels.width(); ++x) {
+      const std::optional<Ray> ray = scenery_.camera().ray({1.0 * x, 1.0 * y});
+      labels(x, y) = ray && scenery_.cast(*ray) != Scenery::kBeyond ? by_color(x, y) : kUnknown;
+    }
+  }
+}
+
+void LandmarkLocaliser::report(const Track& track, PoseStatus status, double support) {
+  result_.support = support;
+  result_.position_error = track.filter.position_error();
+  result_.heading_error = track.filter.heading_error();
+  const double widest = status == PoseStatus::kSeen ? widest_error_ : 3 * widest_error_;
+  if (track.trusted && result_.position_error < 3 * widest_error_) {
+    result_.status = result_.position_error < widest ? status : PoseStatus::kPredicted;
+    result_.pose = track.filter.pose();
+  } else {
+    result_.status = PoseStatus::kAmbiguous;
+    result_.candidates.push_back(track.filter.pose());
+  }
+}
+
+}  // namespace ocellus
