@@ -9,5 +9,6 @@ target_sources(ocellus PRIVATE dewarp.cpp import.cpp sim_scenarios.cpp)
 target_link_libraries(ocellus PRIVATE ocellus::dewarp ocellus::io ocellus::sim CLI11::CLI11)
 target_compile_definitions(ocellus PRIVATE OCELLUS_VERSION="${PROJECT_VERSION}")
 # No time is spent here, and optimising CLI11 fully would double the build.
-target_compile_options(ocellus PRIVATE -O1)
+target_compile_options(ocellus PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
+ocellus_precompile(ocellus <CLI/App.hpp> <CLI/Config.hpp> <CLI/Formatter.hpp>)
 ocellus_warnings(ocellus)

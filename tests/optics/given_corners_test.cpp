@@ -23,7 +23,7 @@ class GivenCorners : public ::testing::Test {
     EXPECT_LE(calibration.rms_px, opencv_rms);
   }
 
-  const std::filesystem::path data = SHARED "/data/omni";
+  const std::filesystem::path data = SHARED_DIR "/data/omni";
 };
 
 TEST_F(GivenCorners, OfWholeBoards) {
