@@ -6,6 +6,10 @@ ocellus_module(vision
           edge_fit.cpp edge_trace.cpp landmark_localiser.cpp landmark_search.cpp
           pose_filter.cpp scenery.cpp
           patch.cpp ridges.cpp target.cpp tracker.cpp
+          flicker/bands.cpp flicker/beat.cpp flicker/watch.cpp
   PUBLIC ocellus::color ocellus::optics ocellus::field)
 # Without errno to set, square roots are single instructions.
 target_compile_options(ocellus_vision PRIVATE -fno-math-errno)
+# These let the compiler put the flicker watch's small loops into vectors.
+set_source_files_properties(flicker/bands.cpp flicker/beat.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

@@ -1,3 +1,8 @@
 ocellus_test(robot
   SOURCES profile_test.cpp vision_test.cpp ../support/allocations.cpp
   LIBRARIES ocellus::robot ocellus::sim)
+
+ocellus_test(flicker
+  SOURCES flicker_test.cpp ../support/allocations.cpp
+  LIBRARIES ocellus::io ocellus::sim)
+target_compile_definitions(flicker_test PRIVATE SHARED="${PROJECT_SOURCE_DIR}/../shared")
