@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "bridge.hpp"
-#include "ocellus/robot/profile.hpp"
+#include "ocellus/robot/calibrator.hpp"
 
 // What the files that make up the module share.
 namespace ocellus::python {
@@ -12,6 +12,7 @@ namespace ocellus::python {
 struct NotedProfile {
   Profile profile;
   std::vector<Problem> problems;
+  std::vector<CalibratedLight> lights;
 };
 
 inline int at_least(int least, int value, std::string_view option) {
@@ -20,6 +21,10 @@ inline int at_least(int least, int value, std::string_view option) {
   }
   return value;
 }
+
+/// `Light`, `LightState` and `Flicker`.
+void bind_lights(py::module_& module);
+py::list lights_of(const NotedProfile& noted);
 
 void bind_dewarper(py::module_& module);
 

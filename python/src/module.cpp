@@ -37,6 +37,16 @@ Result<std::optional<Forward>> forward_named(const std::optional<std::string>& n
   return fail("bad_option", "forward must be 'up', 'down', 'left' or 'right', not '{}'", *name);
 }
 
+Result<LightMethod> light_method_named(const std::string& name) {
+  constexpr Names<LightMethod, 3> kMethods{{{"floor", LightMethod::kFloor},
+                                            {"published", LightMethod::kPublished},
+                                            {"off", LightMethod::kOff}}};
+  for (const auto& [word, method] : kMethods) {
+    if (word == ascii_lower(name)) return method;
+  }
+  return fail("bad_option", "light_method must be 'floor', 'published' or 'off', not '{}'", name);
+}
+
 Result<std::optional<double>> checked_height(std::optional<double> height) {
   if (!height || (*height >= 0.001 && *height <= 20)) return height;
   return fail("bad_option", "height must be from 0.001 to 20 metres, not {}", *height);
@@ -85,7 +95,7 @@ NotedProfile calibrate(const py::iterable& frames, const Path& field, std::strin
   }
   Calibration done =
       unlocked([&] { return calibrator.finish(previous ? &previous->profile : nullptr); });
-  return {std::move(done.profile), std::move(done.problems)};
+  return {std::move(done.profile), std::move(done.problems), std::move(done.lights)};
 }
 
 void bind_profile(py::module_& module) {
@@ -132,6 +142,7 @@ void bind_profile(py::module_& module) {
                              [](Self self) { return names_if_learned(self.profile, true); })
       .def_property_readonly("unseen",
                              [](Self self) { return names_if_learned(self.profile, false); })
+      .def_property_readonly("lights", &lights_of, "The light that was learned last comes first.")
       .def_property_readonly(
           "problems", [](Self self) { return self.problems; },
           "What calibrate() noticed. They are not saved.");
@@ -187,6 +198,7 @@ void bind_scene(py::module_& module) {
   scene.def_readonly("time", &OwnedScene::time)
       .def_readonly("events", &OwnedScene::events)
       .def_property_readonly("objects", [](const OwnedScene& self) { return self.objects; })
+      .def_readonly("light", &OwnedScene::light)
       .def_readonly("localisation", &OwnedScene::localisation)
       .def_property_readonly(
           "pose", [](const OwnedScene& self) { return as_tuple(self.localisation.pose); })
@@ -203,9 +215,11 @@ void bind_scene(py::module_& module) {
 }
 
 void bind_vision(py::module_& module) {
-  const auto create = [](const NotedProfile& noted, int threads, bool stills) {
+  const auto create = [](const NotedProfile& noted, int threads, bool stills,
+                         const std::string& light_method, bool live) {
     unwrap(check_has_colors(noted.profile));
-    return std::make_unique<SharedVision>(noted.profile, at_least(0, threads, "threads"), stills);
+    return std::make_unique<SharedVision>(noted.profile, at_least(0, threads, "threads"), stills,
+                                          unwrap(light_method_named(light_method)), live);
   };
   const auto process = [](SharedVision& self, const py::object& array, std::string_view format,
                           std::string_view range, std::optional<double> time, bool labels,
@@ -218,12 +232,21 @@ void bind_vision(py::module_& module) {
     unlocked([&] { return self.place(as_pose(pose)); });
   };
   py::class_<SharedVision>(module, "Vision", "Finds objects, and follows them from frame to frame.")
-      .def(py::init(create), "profile"_a, py::kw_only(), "threads"_a = 0, "stills"_a = false)
+      .def(py::init(create), "profile"_a, py::kw_only(), "threads"_a = 0, "stills"_a = false,
+           "light_method"_a = "floor", "live"_a = false)
       .def("process", process, "frame"_a, "format"_a = "bgr", py::kw_only(), "range"_a = "limited",
            "time"_a = py::none(), "labels"_a = false, "odometry"_a = py::none(),
            "gyro"_a = py::none(),
            "Looks at one frame. time is when it was taken, in seconds; by default, now.")
-      .def("place", place, "pose"_a, "Says roughly where the robot is, as (x, y, heading).");
+      .def("place", place, "pose"_a, "Says roughly where the robot is, as (x, y, heading).")
+      .def(
+          "profile",
+          [](SharedVision& self) { return NotedProfile{unlocked([&] { return self.profile(); })}; },
+          "The profile that was given, with the lights learned since after its own.")
+      .def(
+          "roll_back",
+          [](SharedVision& self) { return unlocked([&] { return self.roll_back(); }); },
+          "Drops the palette in use if it was learned in play. False if there is none to drop.");
 }
 
 void bind_blobs(py::module_& module) {
@@ -292,6 +315,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("Error") = py::reinterpret_steal<py::object>(PyErr_NewExceptionWithDoc(
       "ocellus.Error", "Something could not be done. Its code says what, for programs.",
       PyExc_ValueError, nullptr));
+  bind_lights(module);
   bind_profile(module);
   bind_localisation(module);
   bind_scene(module);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "ocellus/color/segmenter.hpp"
+#include "ocellus/io/own_thread.hpp"
 #include "ocellus/io/thread_pool.hpp"
 #include "ocellus/robot/vision.hpp"
 
@@ -27,13 +28,20 @@ struct OwnedScene {
   Localisation localisation;
   std::vector<OwnedObject> objects;
   std::vector<std::string> events;
+  LightState light;
   std::optional<LabelImage> labels;
 };
 
 class SharedVision {
  public:
-  SharedVision(const Profile& profile, int threads, bool stills)
-      : pool_(threads), vision_(profile, {.stills = stills, .executor = &pool_}) {}
+  SharedVision(const Profile& profile, int threads, bool stills, LightMethod light_method,
+               bool live)
+      : pool_(threads),
+        vision_(profile, {.stills = stills,
+                          .executor = &pool_,
+                          .light_method = light_method,
+                          .launcher = on_own_thread,
+                          .live = live}) {}
 
   Result<OwnedScene> process(const ImageView& frame, std::optional<double> time,
                              const Motion& motion, bool labels) {
@@ -45,8 +53,11 @@ class SharedVision {
     const std::scoped_lock lock(mutex_);
     const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
     return vision_.process(frame, time.value_or(now.count()), motion).map([&](const Scene* scene) {
-      OwnedScene owned{
-          scene->time, scene->localisation, {}, {scene->events.begin(), scene->events.end()}};
+      OwnedScene owned{scene->time,
+                       scene->localisation,
+                       {},
+                       {scene->events.begin(), scene->events.end()},
+                       scene->light};
       owned.objects.reserve(scene->objects.size());
       for (SeenObject seen : scene->objects) {
         std::string kind(std::exchange(seen.kind, {}));
@@ -62,6 +73,16 @@ class SharedVision {
     const std::scoped_lock lock(mutex_);
     vision_.place(pose);
     return {};
+  }
+
+  Result<Profile> profile() {
+    const std::scoped_lock lock(mutex_);
+    return vision_.profile();
+  }
+
+  Result<bool> roll_back() {
+    const std::scoped_lock lock(mutex_);
+    return vision_.roll_back();
   }
 
  private:
