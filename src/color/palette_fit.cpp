@@ -116,14 +116,10 @@ class ClassModel {
 }  // namespace
 
 Rgb median_color(std::span<const Rgb> samples) {
-  std::vector<Rgb> copy(samples.begin(), samples.end());
-  return median_color_in_place(copy);
-}
-
-Rgb median_color_in_place(std::span<Rgb> samples) {
-  const auto middle = samples.begin() + std::ssize(samples) / 2;
+  std::vector<Rgb> sorted(samples.begin(), samples.end());
+  const auto middle = sorted.begin() + std::ssize(sorted) / 2;
   const auto median = [&](std::uint8_t Rgb::* channel) {
-    std::ranges::nth_element(samples, middle, {}, channel);
+    std::ranges::nth_element(sorted, middle, {}, channel);
     return (*middle).*channel;
   };
   return {median(&Rgb::r), median(&Rgb::g), median(&Rgb::b)};

@@ -2,9 +2,9 @@ ocellus_module(vision
   SOURCES ball_check.cpp floor_outline.cpp floor_pieces.cpp landmark_check.cpp object_finder.cpp
           floor_map.cpp line_map.cpp line_scanner.cpp localiser.cpp
           object_placer.cpp obstacles.cpp pose_fit.cpp pose_search.cpp
-          floor_guess.cpp light_probes.cpp light_watch.cpp
           edge_fit.cpp edge_trace.cpp landmark_localiser.cpp landmark_search.cpp
           pose_filter.cpp scenery.cpp
+          floor_guess.cpp frame_shift.cpp light_probes.cpp light_watch.cpp
           patch.cpp ridges.cpp target.cpp tracker.cpp
           flicker/bands.cpp flicker/beat.cpp flicker/watch.cpp
   PUBLIC ocellus::color ocellus::optics ocellus::field)

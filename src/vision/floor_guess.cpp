@@ -102,10 +102,12 @@ bool shows_lines(const ImageView& frame, const Mask& hidden, const RelitTable& t
 
 std::optional<LogColor> guess_floor(const ImageView& frame, const Mask& hidden,
                                     const LightProbes& probes, std::span<const Rgb> colors,
-                                    const Palette& palette, Label floor, Label line) {
+                                    const Palette& palette, const Field& field) {
   constexpr int kGuesses = 3;
   constexpr float kLeastShare = 0.15F;
-  if (line == floor) return std::nullopt;
+  const Label floor = field.floor.color;
+  const Label line = field.lines ? field.lines->color : floor;
+  if (line == floor || palette.find(line) == nullptr) return std::nullopt;
   std::array<Voter, kMostVoters> room;
   const std::span voters = std::span(room).first(std::min(room.size(), colors.size()));
   float total = 0;
@@ -119,6 +121,10 @@ std::optional<LogColor> guess_floor(const ImageView& frame, const Mask& hidden,
     if (!guess) break;
     const LogColor shift = shift_between(known, *guess);
     if (size_of(shift) < 1) break;
+    // A robot often faces a wall. Only a floor that has kept its tint can be as dark as one.
+    constexpr float kKeptTint = 0.25F;
+    const bool like_wall = field.walls && palette.table[color_of(*guess)] == field.walls->color;
+    if (like_wall && shift.cast() > kKeptTint) continue;
     if (could_be_light(shift) && shows_lines(frame, hidden, {palette.table, shift}, floor, line)) {
       return guess;
     }

@@ -12,6 +12,6 @@ namespace ocellus {
 [[nodiscard]] std::optional<LogColor> guess_floor(const ImageView& frame, const Mask& hidden,
                                                   const LightProbes& probes,
                                                   std::span<const Rgb> colors,
-                                                  const Palette& palette, Label floor, Label line);
+                                                  const Palette& palette, const Field& field);
 
 }  // namespace ocellus

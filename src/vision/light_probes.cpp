@@ -1,5 +1,6 @@
 #include "ocellus/vision/light_probes.hpp"
 
+#include "frame_shift.hpp"
 #include "ocellus/core/pixel_rows.hpp"
 #include "ocellus/vision/floor_outline.hpp"
 
@@ -27,24 +28,26 @@ LightProbes::LightProbes(Size frame, const Mask& hidden, View view) {
   constexpr Vec2 kStride{0.7548776662466927, 0.5698402909980532};
   constexpr int kMostTries = 20'000;
   // A larger frame takes longer anyway, and can afford a steadier reading.
-  const std::size_t count = kParts * std::clamp(frame.width * frame.height / 1200, 48, 192);
+  const std::size_t count =
+      kMore * std::clamp<std::size_t>(frame.width * frame.height / 2000, 64, kMostPairedProbes);
   for (int i = 0; i < kMostTries && places_.size() < count; ++i) {
     const Vec2 at{(frame.width - kRun + 1) * std::fmod(0.5 + i * kStride.x, 1),
                   frame.height * std::fmod(0.5 + i * kStride.y, 1)};
     const Place place{static_cast<int>(at.x), static_cast<int>(at.y),
                       static_cast<float>(ocellus::floor_odds(at, frame, view))};
+    // More are put where the floor is likely to be.
+    if (place.odds * place.odds < std::fmod(i * std::numbers::sqrt2, 1) - 0.25) continue;
     const int last = place.x + kRun - 1;
     if (!frame.contains(place.x, place.y) || !frame.contains(last, place.y)) continue;
     if (hidden.empty() || hidden(place.x, place.y) + hidden(last, place.y) == 0)
       places_.push_back(place);
   }
-  places_.resize(kParts * part_size());
 }
 
-void LightProbes::read(const ImageView& frame, std::span<Rgb> colors, std::size_t first) const {
+void LightProbes::read(const ImageView& frame, std::span<Rgb> colors) const {
   const YuvDecoder decode(frame.range);
   rows::visit(frame.format, [&]<class Row>(std::type_identity<Row>) {
-    const Place* place = places_.data() + first;
+    const Place* place = places_.data();
     for (Rgb& color : colors) {
       color = decode(mean_of_run(Row(frame, place->y), place->x));
       ++place;

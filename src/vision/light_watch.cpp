@@ -1,52 +1,44 @@
 #include "ocellus/vision/light_watch.hpp"
 
+#include <numeric>
+#include <utility>
+
 #include "floor_guess.hpp"
-#include "ocellus/color/palette_fit.hpp"
+#include "frame_shift.hpp"
 
 namespace ocellus {
 namespace {
 
 using Kind = LightReading::Kind;
 
-// Fewer probes than this say nothing of a colour.
-constexpr int kLeastProbes = 6;
+// Some of what is not floor has its colour, so a smaller share of the probes is no sign of it.
+constexpr float kLeastShare = 0.08F;
+constexpr float kPlainStep = 2.5F;   // In least steps. It needs no second witness.
+constexpr int kBetweenReadings = 6;  // Frames.
 
 // Sums what the table calls floor and has the tint of `usual`. A table is generous, and takes in
 // the blurred edges of lines, a few of which would tint the mean as much as another lamp does.
 template <class Table>
 ColorSum sum_floor(std::span<const Rgb> colors, const Table& table, Label floor, Rgb usual) {
-  const int whole = usual.r + usual.g + usual.b + 1;
   ColorSum sum;
-  for (const Rgb color : colors) {
-    const int level = color.r + color.g + color.b;
-    const int off = std::abs(color.r * whole - usual.r * level) +
-                    std::abs(color.g * whole - usual.g * level) +
-                    std::abs(color.b * whole - usual.b * level);
-    constexpr int kNoise = 64;
-    sum.add_if(8 * off < whole * (level + kNoise) && table[color] == floor, color);
-  }
+  for (const Rgb color : colors)
+    sum.add_if(has_tint_of(color, usual) && table[color] == floor, color);
   return sum;
 }
 
-int distance(Rgb a, Rgb b) {
-  return std::abs(a.r - b.r) + std::abs(a.g - b.g) + std::abs(a.b - b.b);
+// Whether the floor has made a step in brightness, and the whole frame at least half of it: stray
+// light holds its darker parts back.
+bool is_brighter(float whole, float floor, float least) {
+  return std::abs(floor) > least && whole / floor > 0.5F;
 }
 
-// Whether probes show what they did before under the new light, or under the old. One that shows
-// something else by now has no say.
-struct Ballot {
-  int changed = 0;
-  int unchanged = 0;
-
-  void cast(Rgb now, Rgb before, Rgb relit) {
-    const int apart = distance(before, relit);
-    const int to_new = distance(now, relit);
-    const int to_old = distance(now, before);
-    constexpr int kNoise = 12;
-    if (apart < kNoise || std::min(to_new, to_old) > apart / 2 + kNoise) return;
-    ++(to_new < to_old ? changed : unchanged);
-  }
-};
+// The same for its tint.
+bool is_tinted(LogColor whole, LogColor floor, float least) {
+  if (LeastStep::own_cast(floor) < least) return false;
+  // The difference of two tints is less than the greater only if they point the same way.
+  return whole.cast() > 0.6F * least &&
+         (whole - floor).cast() < 0.85F * std::max(whole.cast(), floor.cast());
+}
 
 // Whatever covers the lens is far out of focus.
 bool has_edges(const ImageView& frame) {
@@ -67,180 +59,150 @@ bool has_edges(const ImageView& frame) {
 
 }  // namespace
 
-LightWatch::LightWatch(Size frame, const Mask& hidden, View view, Label floor, Label line)
-    : hidden_(hidden),
-      floor_(floor),
-      line_(line),
+LightWatch::LightWatch(const Field& field, Size frame, const Mask& hidden, View view)
+    : field_(field),
+      hidden_(hidden),
+      steps_(view),
       probes_(frame, hidden, view),
-      now_(probes_.size()),
-      before_(probes_.size()),
-      was_floor_(probes_.size()) {
-  on_floor_.reserve(probes_.size());
-  for (Glance& glance : glances_) glance.colors.resize(probes_.part_size());
-}
+      before_(probes_.few()),
+      now_(probes_.few()),
+      all_(probes_.size()) {}
 
 LightReading LightWatch::update(const ImageView& frame, const Palette& palette, float unrest) {
-  if (reference_) return examine(frame, palette, unrest);
-
-  if (frames_ == 0) usual_ = palette.find(floor_)->typical;
-  Glance& glance = glances_[frames_ % kRemembered];
-  probes_.read(frame, glance.colors, frames_ % kRound * probes_.part_size());
-  glance.floor = sum_floor(glance.colors, palette.table, floor_, usual_);
-  const ColorSum latest = floor_of_round(0);
-  const LogColor floor = latest.mean();
-  if (const std::optional<std::size_t> age = suspect(glance.floor, latest, floor, unrest)) {
-    hold_reference(*age, palette.table);
-    return examine(frame, palette, unrest);
-  }
-  // Some of what is not floor has its colour, so a little of that is no sign of it.
-  constexpr std::size_t kLeastShare = 10;
-  const std::size_t read = std::min(++frames_, kRound) * probes_.part_size();
-  if (kLeastShare * latest.count < read) return search(frame, palette);
-  usual_ = latest.color();
-  floorless_ = for_ = 0;
-  went_at_once_ = false;
-  return {.floor = floor};
-}
-
-ColorSum LightWatch::floor_of_round(std::size_t age) const {
-  ColorSum sum;
-  for (std::size_t i = age; i < age + kRound && i <= frames_; ++i) {
-    sum += glances_[(frames_ - i) % kRemembered].floor;
-  }
-  return sum;
-}
-
-// A large step shows in the latest part alone. A small one needs a whole round to rise above the
-// noise. The frame between the two that are compared may have caught the light as it changed.
-std::optional<std::size_t> LightWatch::suspect(const ColorSum& part, const ColorSum& round,
-                                               LogColor round_mean, float unrest) const {
-  constexpr float kLargeStep = 1.5F;
-  constexpr float kSmallStep = 0.7F;
-  const auto differs = [&](LogColor from, LogColor to, float limit) {
-    return size_of(to - from) > limit && size_beyond(shift_between(from, to), unrest) > limit;
-  };
-  const auto is_enough = [](const ColorSum& sum) {
-    return sum.count >= int{kRound} * kLeastProbes;
-  };
-  if (const ColorSum before = floor_of_round(2); frames_ > kRound && is_enough(before)) {
-    const bool vanished = 3 * int{kRound} * part.count < before.count;
-    if (vanished || differs(before.mean(), part.mean(), kLargeStep)) return 2;
-  }
-  const ColorSum earlier = floor_of_round(kRound + 1);
-  if (frames_ + 1 < kRemembered || !is_enough(earlier) || !is_enough(round)) return std::nullopt;
-  return differs(earlier.mean(), round_mean, kSmallStep) ? std::optional(kRound + 1) : std::nullopt;
-}
-
-void LightWatch::hold_reference(std::size_t age, const ColorTable& table) {
-  for (std::size_t i = age; i < age + kRound; ++i) {
-    const std::size_t first = (frames_ - i) % kRound * probes_.part_size();
-    std::ranges::copy(glances_[(frames_ - i) % kRemembered].colors, &before_[first]);
-  }
-  for (std::size_t i = 0; i < before_.size(); ++i) was_floor_[i] = table[before_[i]] == floor_;
-  reference_ = floor_of_round(age).mean();
-  after_ = {};
-  for_ = against_ = 0;
-}
-
-// The frame that was read whole stands for all those before it, so the watch has no blind spell.
-void LightWatch::start_afresh(const ColorTable& table, LogColor shift) {
-  const RelitTable relit(table, shift);
-  for (frames_ = 0; frames_ < kRemembered; ++frames_) {
-    Glance& glance = glances_[frames_];
-    const std::size_t first = frames_ % kRound * probes_.part_size();
-    std::copy_n(&now_[first], glance.colors.size(), glance.colors.begin());
-    glance.floor = sum_floor(glance.colors, relit, floor_, usual_);
-  }
-  reference_.reset();
-  for_ = 0;
-}
-
-LightReading LightWatch::examine(const ImageView& frame, const Palette& palette, float unrest) {
-  constexpr int kMostAgainst = 2;
-  constexpr float kLeastStep = 0.9F;
+  std::swap(before_, now_);
   probes_.read(frame, now_);
-  const ColorSum floor = find_floor_again(palette.table);
-  const LogColor shift = shift_between(*reference_, floor.mean());
-  const bool shows = floor.count >= kLeastProbes;
-  const bool is_step = shows && size_beyond(shift, unrest) > kLeastStep && could_be_light(shift) &&
-                       is_borne_out(palette.table, shift);
-  if (!is_step) {
-    // One frame that speaks against a step does not undo those that spoke for it.
-    if (++against_ < kMostAgainst) return {};
-    const ColorSum left = sum_floor(now_, palette.table, floor_, usual_);
-    went_at_once_ = 4 * left.count < std::ranges::count(was_floor_, true);
-    start_afresh(palette.table, {});
-    return {};
+  if (std::exchange(is_first_, false)) {
+    floor_ = log_of(palette.find(field_.floor.color)->typical);
+    return read_floor(frame, palette);
   }
-  // While the light is still on the move, only the latest frame tells where it is.
-  if (size_of(shift_between(after_.mean(), floor.mean())) > kLeastStep) after_ = {};
-  after_ += floor;
-  if (++for_ < kPersistence) return {};
-  const LightReading step{Kind::kStep, after_.mean(), reference_};
-  usual_ = after_.color();
-  start_afresh(palette.table, shift);
+  // Half a step will do, as the light may have changed while a frame was being taken.
+  constexpr float kHalfStep = 0.55F;
+  const RoughChange change = rough_change(before_, now_);
+  stirs_[frames_++ % stirs_.size()] = steps_.in(change.shift);
+  if (steps_.in(change.shift) > kHalfStep) {
+    const std::optional<LogColor> shift = agreed_shift(before_, now_);
+    if (shift && steps_.in(*shift) > kHalfStep) add_to_suspicion(*shift, palette);
+  }
+  if (suspicion_) return follow(*suspicion_, frame, palette, unrest);
+
+  // No turn changes so much in one frame.
+  constexpr float kUpheaval = 0.35F;
+  if (change.turmoil > kUpheaval) upheaval_ = true;
+  return --frames_to_reading_ <= 0 || upheaval_ ? read_floor(frame, palette) : LightReading{};
+}
+
+void LightWatch::add_to_suspicion(LogColor shift, const Palette& palette) {
+  // Beside a much sharper shift, one is merely the robot's motion.
+  const float sharpness = steps_.in(shift);
+  if (suspicion_ && 3 * sharpness < suspicion_->sharpest) return;
+  const Suspicion was =
+      suspicion_ && sharpness < 2 * suspicion_->sharpest ? *suspicion_ : Suspicion{};
+  const auto floor_in = [&](std::span<const Rgb> colors, LogColor moved) {
+    return sum_floor(colors, RelitTable(palette.table, moved), field_.floor.color,
+                     color_of(floor_ + moved));
+  };
+  const ColorSum from = floor_in(before_, was.shift);
+  const ColorSum to = floor_in(now_, was.shift + shift);
+  const bool has_floor = std::min(from.count, to.count) > kLeastShare * now_.size();
+  const LogColor on_floor = has_floor ? shift_between(from.mean(), to.mean()) : shift;
+  suspicion_ = {was.shift + shift, was.floor_brightening + on_floor.brightness(),
+                std::max(was.sharpest, sharpness), was.frames};
+}
+
+LightReading LightWatch::follow(Suspicion& suspicion, const ImageView& frame,
+                                const Palette& palette, float unrest) {
+  probes_.read(frame, all_);
+  suspicion.floor += sum_floor(all_, RelitTable(palette.table, suspicion.shift), field_.floor.color,
+                               color_of(floor_ + suspicion.shift));
+  if (++suspicion.frames < kPersistence) return {};
+
+  const Suspicion ripe = *std::exchange(suspicion_, std::nullopt);
+  const LightReading step = judge(ripe, unrest);
+  if (step.kind == Kind::kStep) {
+    floor_ = step.floor.value_or(floor_ + ripe.shift);
+  } else {
+    upheaval_ = steps_.in(ripe.shift) > kPlainStep;
+  }
   return step;
 }
 
-// The median of where the floor was gives the shift roughly. The table, shifted by that, then picks
-// the floor as it did before, so that the two means can be compared.
-ColorSum LightWatch::find_floor_again(const ColorTable& table) {
-  on_floor_.clear();
-  for (std::size_t i = 0; i < now_.size(); ++i) {
-    if (was_floor_[i]) on_floor_.push_back(now_[i]);
+LightReading LightWatch::judge(const Suspicion& suspicion, float unrest) const {
+  // A turn through a shadow is spread over frames, as a step is not.
+  constexpr float kSudden = 3;
+  const LogColor whole = suspicion.shift;
+  if (suspicion.sharpest < kSudden * usual_stir() || !could_be_light(whole)) return {};
+
+  LightReading step{.kind = Kind::kStep, .shift = whole};
+  step.floor_share = static_cast<float>(suspicion.floor.count) / (kPersistence * all_.size() + 1);
+  if (step.floor_share > kLeastShare) step.floor = suspicion.floor.mean();
+  const float least_brighter = steps_.brightness + unrest;
+  if (!step.floor || floorless_ > 0) {
+    const bool is_step =
+        std::abs(whole.brightness()) > least_brighter || whole.cast() > 2 * steps_.cast;
+    return is_step ? step : LightReading{};
   }
-  if (on_floor_.empty()) return {};
-  const Rgb rough = median_color_in_place(on_floor_);
-  return sum_floor(now_, RelitTable(table, log_of(rough) - *reference_), floor_, rough);
+  // Lights are known by their floors. Its tint is best judged over several frames, and its
+  // brightness, which changes from place to place, between two.
+  const LogColor floors = shift_between(floor_, *step.floor);
+  const float more = suspicion.floor_brightening - floors.brightness();
+  step.shift = *step.floor - floor_ + LogColor{more, more, more};
+  const bool is_step = steps_.in(whole, unrest) > kPlainStep ||
+                       is_tinted(whole, floors, steps_.cast) ||
+                       is_brighter(whole.brightness(), suspicion.floor_brightening, least_brighter);
+  return is_step ? step : LightReading{};
 }
 
-bool LightWatch::is_borne_out(const ColorTable& table, LogColor shift) const {
-  const RelitTable relit(table, shift);
-  const Relight relight(shift);
-  Ballot rest;
-  std::array<std::array<int, 2>, 2> moves{};  // By whether a probe was floor, and whether it is.
-  for (std::size_t i = 0; i < now_.size(); ++i) {
-    ++moves[was_floor_[i] ? 1 : 0][relit[now_[i]] == floor_ ? 1 : 0];
-    if (!was_floor_[i]) rest.cast(now_[i], before_[i], relight(before_[i]));
+// Of the latest frames, less the two that a step may have taken.
+float LightWatch::usual_stir() const {
+  auto stirs = stirs_;
+  std::ranges::sort(stirs);
+  return std::accumulate(stirs.begin() + 1, stirs.end() - 2, 0.0F) / (stirs.size() - 3);
+}
+
+LightReading LightWatch::read_floor(const ImageView& frame, const Palette& palette) {
+  frames_to_reading_ = kBetweenReadings;
+  probes_.read(frame, all_);
+  const Label label = field_.floor.color;
+  const Rgb usual = floorless_ > 0 ? palette.find(label)->typical : color_of(floor_);
+  const ColorSum floor = sum_floor(all_, palette.table, label, usual);
+  const float share = static_cast<float>(floor.count) / static_cast<float>(all_.size() + 1);
+  const bool at_once = std::exchange(upheaval_, false) && floorless_ == 0;
+  if (share <= kLeastShare) {
+    went_at_once_ = went_at_once_ || at_once;
+    return search(frame, palette);
   }
-  // What covers the lens looks the same where the floor was and where it was not.
-  const bool keeps_shape = moves[1][1] > moves[1][0] && moves[0][0] > moves[0][1];
-  // A shadow or a shirt leaves the rest as it was. So do windows and lamps, but they are fewer.
-  constexpr int kStrays = 6;
-  return keeps_shape && rest.unchanged < 2 * rest.changed + kStrays;
+  floor_ = floor.mean();
+  floorless_ = guesses_ = 0;
+  went_at_once_ = false;
+  return {.floor = floor_, .floor_share = share};
 }
 
 // Nothing but the frame itself can tell a floor under strange light from no floor at all.
 LightReading LightWatch::search(const ImageView& frame, const Palette& palette) {
-  constexpr int kEager = 12;  // Frames.
-  constexpr int kSeldom = 8;
-  ++floorless_;
-  const bool eager = went_at_once_ && floorless_ <= kEager;
-  if (!eager && for_ == 0 && floorless_ % kSeldom != 0) return {};
-
-  probes_.read(frame, now_);
-  const std::optional<LogColor> floor =
-      guess_floor(frame, hidden_, probes_, now_, palette, floor_, line_);
-  for_ = floor ? for_ + 1 : 0;
-  if (for_ == kPersistence) {
-    usual_ = color_of(*floor);
-    start_afresh(palette.table, *floor - log_of(palette.find(floor_)->typical));
+  constexpr int kEager = 8;  // Frames.
+  const std::optional<LogColor> floor = guess_floor(frame, hidden_, probes_, all_, palette, field_);
+  guesses_ = floor ? guesses_ + 1 : 0;
+  if (guesses_ == kPersistence) {
+    floor_ = *floor;
+    floorless_ = guesses_ = 0;
     return {Kind::kStep, floor};
   }
-  return {went_at_once_ && !eager && !floor && has_edges(frame) ? Kind::kStrange : Kind::kSteady};
+  const bool eager = (++floorless_ <= kEager && went_at_once_) || floor;
+  if (eager) frames_to_reading_ = 1;
+  return {went_at_once_ && !eager && has_edges(frame) ? Kind::kStrange : Kind::kSteady};
 }
 
 double LightWatch::fit(const ImageView& frame, const Palette& palette) {
   // About how far the floor's colour strays from place to place, by `size_of`.
   constexpr double kSpread = 1.5;
-  probes_.read(frame, now_);
+  probes_.read(frame, all_);
   double odds = 0;
-  for (std::size_t i = 0; i < now_.size(); ++i) {
-    if (palette.table[now_[i]] == floor_) odds += probes_.floor_odds(i);
+  for (std::size_t i = 0; i < all_.size(); ++i) {
+    if (palette.table[all_[i]] == field_.floor.color) odds += probes_.floor_odds(i);
   }
-  const Rgb typical = palette.find(floor_)->typical;
-  const ColorSum floor = sum_floor(now_, palette.table, floor_, typical);
-  if (floor.count < kLeastProbes) return 0;
+  const Rgb typical = palette.find(field_.floor.color)->typical;
+  const ColorSum floor = sum_floor(all_, palette.table, field_.floor.color, typical);
+  if (floor.count == 0) return 0;
   const double off = size_of(shift_between(log_of(typical), floor.mean()));
   return odds / (1 + off * off / (kSpread * kSpread));
 }

@@ -47,6 +47,22 @@ inline constexpr float kBlackLevel = 4;
   return {level(log.r), level(log.g), level(log.b)};
 }
 
+/// In grey levels, over the three channels.
+[[nodiscard]] inline int distance(Rgb a, Rgb b) {
+  return std::abs(a.r - b.r) + std::abs(a.g - b.g) + std::abs(a.b - b.b);
+}
+
+/// Whether a colour is another one in more or less light, give or take noise.
+[[nodiscard]] inline bool has_tint_of(Rgb color, Rgb usual) {
+  constexpr int kNoise = 64;
+  const int whole = usual.r + usual.g + usual.b + 1;
+  const int level = color.r + color.g + color.b;
+  const int off = std::abs(color.r * whole - usual.r * level) +
+                  std::abs(color.g * whole - usual.g * level) +
+                  std::abs(color.b * whole - usual.b * level);
+  return 8 * off < whole * (level + kNoise);
+}
+
 /// Adds up colours for their mean.
 struct ColorSum {
   int count = 0;
@@ -146,12 +162,6 @@ class RelitTable {
   const float brightness = shift.brightness() / kLeastBrightness;
   const float cast = shift.cast() / kLeastCast;
   return std::sqrt(brightness * brightness + cast * cast);
-}
-
-/// The same, once up to `leeway` of its brightness is excused.
-[[nodiscard]] inline float size_beyond(LogColor shift, float leeway) {
-  const float excused = std::clamp(shift.brightness(), -leeway, leeway);
-  return size_of(shift - LogColor{excused, excused, excused});
 }
 
 }  // namespace ocellus

@@ -18,7 +18,4 @@ namespace ocellus {
 /// The median of each channel.
 [[nodiscard]] Rgb median_color(std::span<const Rgb> samples);
 
-/// The same without a copy: it leaves the samples in another order.
-[[nodiscard]] Rgb median_color_in_place(std::span<Rgb> samples);
-
 }  // namespace ocellus

@@ -8,25 +8,27 @@
 
 namespace ocellus {
 
-/// Fixed places in the frame at which the light is measured. They come in parts, each spread evenly
-/// over all that is not hidden, so that a frame need only be read at one.
+/// Fixed places in the frame at which the light is measured. Any number of the first are
+/// spread evenly over all that is not hidden.
 class LightProbes {
  public:
-  static constexpr std::size_t kParts = 4;
-
   /// `hidden` may be empty.
   LightProbes(Size frame, const Mask& hidden, View view);
 
   [[nodiscard]] std::size_t size() const { return places_.size(); }
-  [[nodiscard]] std::size_t part_size() const { return size() / kParts; }
 
-  /// Fills `colors`, from the probe `first` on.
-  void read(const ImageView& frame, std::span<Rgb> colors, std::size_t first = 0) const;
+  /// How many can be afforded in every frame.
+  [[nodiscard]] std::size_t few() const { return size() / kMore; }
+
+  /// Fills `colors` from the first probes.
+  void read(const ImageView& frame, std::span<Rgb> colors) const;
 
   /// How likely a probe is to show floor, before anything is known of the colours.
   [[nodiscard]] float floor_odds(std::size_t probe) const { return places_[probe].odds; }
 
  private:
+  static constexpr std::size_t kMore = 4;
+
   struct Place {
     int x;
     int y;

@@ -8,75 +8,96 @@
 
 namespace ocellus {
 
+/// The least step of the light that can be told from a move to another place.
+struct LeastStep {
+  explicit LeastStep(View view)
+      : brightness(view == View::kOverhead ? 0.06F : 0.11F),
+        cast(view == View::kOverhead ? 0.03F : 0.04F) {}
+
+  /// A paint's tint seems to shift a little when it is merely seen in more light. This is the rest.
+  [[nodiscard]] static float own_cast(LogColor shift) {
+    return shift.cast() - 0.3F * std::abs(shift.brightness());
+  }
+
+  /// A shift in such steps, once up to `leeway` of its brightness is excused.
+  [[nodiscard]] float in(LogColor shift, float leeway = 0) const {
+    const float brighter = std::max(0.0F, std::abs(shift.brightness()) - leeway) / brightness;
+    const float tinted = std::max(0.0F, own_cast(shift)) / cast;
+    return std::sqrt(brighter * brighter + tinted * tinted);
+  }
+
+  float brightness;
+  float cast;
+};
+
 /// What one frame says of the light.
 struct LightReading {
   enum class Kind {
     kSteady,
-    kStep,     ///< The light has changed, and `floor` is given.
+    kStep,     ///< The light has changed. There is a `shift`, a `floor`, or both.
     kStrange,  ///< The floor went at once, and no change of light explains what is there instead.
   };
   Kind kind = Kind::kSteady;
-  std::optional<LogColor> floor;  ///< Its mean colour, if enough of it shows.
-  /// The same just before a step that was seen to happen. Their difference does not depend on the
-  /// robot's place, as each of them does.
-  std::optional<LogColor> before;
+  std::optional<LogColor>
+      floor;              ///< Its mean colour, in one frame in a few, if enough of it shows.
+  float floor_share = 0;  ///< Of the frame.
+  /// Of a step that was seen to happen. Unlike `floor`, it does not depend on the robot's place.
+  std::optional<LogColor> shift;
 };
 
-/// Notices steps of the light, with the floor as its meter: that is one paint, whichever way the
-/// robot looks. A step must last, and the rest of the frame must bear it out, so a flash, a hand or
-/// a shirt is none. It allocates nothing.
+/// Notices steps of the light. A step moves all paints together from one frame to the next, and
+/// lasts; a new view, a flash, a hand or a shirt does not. Between steps it reads the floor, which
+/// is one paint whichever way the robot looks. It allocates nothing.
 class LightWatch {
  public:
   /// The frames in a row that must show a step.
   static constexpr int kPersistence = 3;
 
-  /// The mask must outlive the watch. `line` is the floor's label again if there are no lines.
-  LightWatch(Size frame, const Mask& hidden, View view, Label floor, Label line);
+  /// The field and the mask must outlive the watch.
+  LightWatch(const Field& field, Size frame, const Mask& hidden, View view);
 
   /// Takes successive frames, with the palette that is in use, which must have the floor's colour.
-  /// `unrest` is how far the floor's brightness swings without cause, as under flicker.
+  /// `unrest` is how far the frames' brightness swings without cause, as under flicker.
   LightReading update(const ImageView& frame, const Palette& palette, float unrest = 0);
 
   /// How well a palette suits a frame, by the floor that it finds there. Higher is better.
   [[nodiscard]] double fit(const ImageView& frame, const Palette& palette);
 
  private:
-  static constexpr std::size_t kRound = LightProbes::kParts;  // Frames that read every probe.
-  static constexpr std::size_t kRemembered = 2 * kRound + 1;
-
-  struct Glance {
-    std::vector<Rgb> colors;  // Of one part.
-    ColorSum floor;
+  // A step that has yet to last.
+  struct Suspicion {
+    LogColor shift;
+    float floor_brightening = 0;
+    float sharpest = 0;  // The most that one frame added, in steps.
+    int frames = 0;
+    ColorSum floor;  // Since the light last moved.
   };
 
-  [[nodiscard]] ColorSum floor_of_round(std::size_t age) const;
-  [[nodiscard]] std::optional<std::size_t> suspect(const ColorSum& part, const ColorSum& round,
-                                                   LogColor round_mean, float unrest) const;
-  void hold_reference(std::size_t age, const ColorTable& table);
-  void start_afresh(const ColorTable& table, LogColor shift);
-  LightReading examine(const ImageView& frame, const Palette& palette, float unrest);
-  [[nodiscard]] ColorSum find_floor_again(const ColorTable& table);
-  [[nodiscard]] bool is_borne_out(const ColorTable& table, LogColor shift) const;
+  void add_to_suspicion(LogColor shift, const Palette& palette);
+  LightReading follow(Suspicion& suspicion, const ImageView& frame, const Palette& palette,
+                      float unrest);
+  [[nodiscard]] LightReading judge(const Suspicion& suspicion, float unrest) const;
+  [[nodiscard]] float usual_stir() const;
+  LightReading read_floor(const ImageView& frame, const Palette& palette);
   LightReading search(const ImageView& frame, const Palette& palette);
 
+  const Field& field_;
   const Mask& hidden_;
-  Label floor_;
-  Label line_;
+  LeastStep steps_;
   LightProbes probes_;
-  std::array<Glance, kRemembered> glances_;
-  std::size_t frames_ = 0;  // Since the last fresh start.
-  Rgb usual_;               // The floor, of late.
-
+  std::vector<Rgb> before_;  // The few probes, in the last frame.
   std::vector<Rgb> now_;
-  std::vector<Rgb> before_;
-  std::vector<Rgb> on_floor_;
-  std::vector<bool> was_floor_;
-  std::optional<LogColor> reference_;  // The floor before, while a step is suspected.
-  ColorSum after_;
-  int for_ = 0;  // Frames in a row that speak for a step.
-  int against_ = 0;
+  std::vector<Rgb> all_;
+  bool is_first_ = true;
+  std::array<float, 6> stirs_{};  // How far each of the latest frames moved, in steps.
+  std::size_t frames_ = 0;
+  std::optional<Suspicion> suspicion_;
 
-  int floorless_ = 0;  // Frames in a row.
+  LogColor floor_;  // As last read, or as the steps since have left it.
+  int frames_to_reading_ = 0;
+  bool upheaval_ = false;  // Since that reading.
+  int floorless_ = 0;      // Readings in a row.
+  int guesses_ = 0;        // Those of them, in a row, in which another floor was made out.
   bool went_at_once_ = true;
 };
 

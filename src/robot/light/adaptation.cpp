@@ -3,18 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ocellus/core/ramp.hpp"
+
 namespace ocellus {
 namespace {
 
 constexpr double kNever = 1e9;
-constexpr double kJustNow = 1;      // Seconds.
-constexpr float kSameLight = 1.2F;  // By `size_of`.
-
-Label line_of(const Profile& profile) {
-  const std::optional<Lines>& lines = profile.field.lines;
-  const bool known = lines && profile.palette.find(lines->color) != nullptr;
-  return known ? lines->color : profile.field.floor.color;
-}
+constexpr double kJustNow = 1;  // Seconds.
+constexpr double kAWhile = 4;
+constexpr double kLongestPause = 0.25;  // A longer one is no more evidence of anything.
 
 bool all_have_floor(const Profile& profile) {
   for (int i = 0; i < profile.palette_count(); ++i) {
@@ -30,8 +27,9 @@ Adaptation::Adaptation(const Profile& profile, const VisionOptions& options)
       camera_(profile.camera),
       method_(all_have_floor(profile) ? options.light_method : LightMethod::kOff),
       stills_(options.stills),
+      steps_(camera_.view),
       lights_(profile),
-      watch_(camera_.size, camera_.hidden, camera_.view, field_.floor.color, line_of(profile)),
+      watch_(field_, camera_.size, camera_.hidden, camera_.view),
       tutor_(options.launcher, options.live),
       seen_ago_(field_.colors.size() + 1, kNever),
       pose_ago_(kNever) {
@@ -46,11 +44,10 @@ void Adaptation::before(const ImageView& frame, Scene& scene) {
   if (stills_) {
     choose_by_fit(frame, 1);
   } else {
-    // A pause in the frames is no evidence of anything.
-    constexpr double kLongest = 0.2;
-    elapsed_ = std::clamp(scene.time - last_time_.value_or(scene.time), 0.0, kLongest);
+    elapsed_ = std::clamp(scene.time - last_time_.value_or(scene.time), 0.0, kLongestPause);
     // The light that was calibrated last is the likeliest to be on.
-    if (!std::exchange(last_time_, scene.time)) choose_by_fit(frame, 1.5);
+    if (!std::exchange(last_time_, scene.time))
+      choose_by_fit(frame, camera_.view == View::kForward ? 3 : 1.5);
     if (const std::optional<LessonResult> result = tutor_.collect()) on_result(*result, scene);
     published_ ? watch_as_published(frame, scene) : watch(frame, scene);
   }
@@ -75,13 +72,15 @@ void Adaptation::watch(const ImageView& frame, Scene& scene) {
       static_cast<float>(scene.light.flicker ? 2.5 * scene.light.flicker->depth : 0);
   const LightReading reading = watch_.update(frame, *palette(), unrest);
   if (reading.kind == LightReading::Kind::kStrange) return on_strange();
-  if (!reading.floor) return;
+  unread_ = std::min(unread_ + elapsed_, kLongestPause);
+  if (!reading.floor && !reading.shift) return;
+  const double unread = std::exchange(unread_, 0);
   if (std::exchange(cold_lessons_, 0) > 0) {
     tutor_.cancel();
     status_ = LightStatus::kKnown;
   }
   if (reading.kind == LightReading::Kind::kStep) return on_step(reading, scene);
-  if (!scene.light.flicker) follow_drift(*reading.floor, scene);
+  if (!scene.light.flicker) follow_drift(reading, unread, scene);
 }
 
 // The signatures alone decide. The floor is read only to give a new light its first table.
@@ -100,8 +99,8 @@ void Adaptation::watch_as_published(const ImageView& frame, Scene& scene) {
     scene.events.emplace_back("light_switched");
     return;
   }
-  if (const int nearest = lights_.nearest(floor); lights_.distance(nearest, floor) < kSameLight) {
-    use(lights_.add(*lights_[nearest].palette, floor));
+  if (const std::optional<int> alike = lights_.match(floor)) {
+    use(lights_.add(*lights_[*alike].palette, floor));
   } else {
     start_learning(floor, was);
   }
@@ -110,38 +109,42 @@ void Adaptation::watch_as_published(const ImageView& frame, Scene& scene) {
 }
 
 void Adaptation::on_step(const LightReading& reading, Scene& scene) {
-  // The floor in view is lit as its place is. A step that was seen to happen is free of that.
-  LogColor floor = *reading.floor;
-  if (reading.before) {
-    const auto trust = static_cast<float>(0.5 * std::min(age_ / 4, 1.0));
-    floor = usual_ + trust * (all_along_ - usual_) + (*reading.floor - *reading.before);
+  // The floor in view is lit as its place is. A step that was seen to happen is free of that, but
+  // carries over any error about the light before, which the mean of many places shows up.
+  LogColor floor = reading.shift ? believed_floor() + *reading.shift : *reading.floor;
+  if (reading.floor) {
+    floor = floor + static_cast<float>(0.3 * ramp(reading.floor_share, 0.2, 0.4)) *
+                        (*reading.floor - floor);
   }
   const std::shared_ptr<const Palette> was = palette();
   is_first_light_ = false;
   move_to(floor, scene);
   if (novelty_ || palette() == was) scene.events.emplace_back("light_changed");
-  lately_ = *reading.floor;
 }
 
-void Adaptation::follow_drift(LogColor floor, Scene& scene) {
-  constexpr double kMoment = 0.15;
-  constexpr double kAWhile = 4;
-  age_ += elapsed_;
-  const auto share = [&](double span) {
-    return age_ > 0 ? static_cast<float>(std::min(1.0, elapsed_ / std::min(span, age_))) : 1;
+LogColor Adaptation::believed_floor() const {
+  const double trust = (lights_.is_given(current_) ? 0.4 : 0.7) * std::min(age_ / kAWhile, 1.0);
+  return usual_ + static_cast<float>(trust) * (all_along_ - usual_);
+}
+
+void Adaptation::follow_drift(const LightReading& reading, double unread, Scene& scene) {
+  constexpr double kMoment = 0.5;
+  // A strip of floor is mostly the wall's shadow.
+  const double seen = unread * ramp(reading.floor_share, 0.2, 0.4);
+  if (seen == 0) return;
+  age_ += seen;
+  const auto approach = [&](LogColor& mean, double span) {
+    mean = mean + static_cast<float>(seen / std::min(span, age_)) * (*reading.floor - mean);
   };
-  lately_ = lately_ + share(kMoment) * (floor - lately_);
-  all_along_ = all_along_ + share(kAWhile) * (floor - all_along_);
+  approach(lately_, kMoment);
+  approach(all_along_, kAWhile);
 
   // Light that calibration saw somewhere on the floor is no drift.
   const auto strays = [&](LogColor mean, float limit) {
-    if (size_of(mean - usual_) < limit) return false;
-    const LogColor shift = shift_between(usual_, mean);
-    const float spread = limit * 0.75F * lights_[current_].floor_spread;
-    return std::abs(shift.brightness()) > spread ? size_of(shift) > limit
-                                                 : size_beyond(shift, spread) > limit;
+    const float leeway = limit * 0.6F * lights_[current_].floor_spread;
+    return steps_.in(shift_between(usual_, mean), leeway) > limit;
   };
-  const bool plainly = age_ > kMoment && strays(lately_, 3);
+  const bool plainly = age_ > kMoment && strays(lately_, 2.2F);
   if (!plainly && !(age_ > kAWhile && strays(all_along_, 1.5))) return;
   const bool from_the_start = std::exchange(is_first_light_, false) && age_ < kJustNow;
   move_to(plainly ? lately_ : all_along_, scene);
@@ -153,9 +156,8 @@ void Adaptation::move_to(LogColor floor, Scene& scene) {
       novelty_ && novelty_->lessons == 0 ? novelty_->former : palette();
   const std::shared_ptr<const Palette> in_use = palette();
   abandon_novelty();
-  const int nearest = lights_.nearest(floor);
-  if (lights_.distance(nearest, floor) < kSameLight) {
-    use(nearest);
+  if (const std::optional<int> known = lights_.match(floor)) {
+    use(*known);
     if (palette() != in_use) scene.events.emplace_back("light_switched");
     return;
   }
@@ -185,11 +187,14 @@ void Adaptation::use(int index) {
 
 // A light that went before anything was learned under it may have been something in the way.
 void Adaptation::abandon_novelty() {
+  const std::shared_ptr<const Palette> in_use = palette();
   tutor_.cancel();
   if (novelty_ && (novelty_->lessons == 0 || status_ == LightStatus::kFailed)) {
     lights_.remove(current_);
-    current_ = lights_.find(novelty_->former);
+  } else if (!lights_.is_given(current_) && !published_) {
+    lights_.leave(current_, believed_floor());
   }
+  current_ = lights_.find(in_use);
   novelty_.reset();
 }
 
@@ -259,7 +264,7 @@ void Adaptation::check_pose(const Scene& scene) {
   pose_ago_ = seen ? 0 : pose_ago_ + elapsed_;
   if (!awaits_pose_) return;
   if (pose_ago_ > kPatience) status_ = LightStatus::kFailed;
-  if (seen && age_ > kJustNow) {
+  if (seen && !tutor_.is_busy()) {
     awaits_pose_ = false;
     if (status_ == LightStatus::kFailed && novelty_->unsound < 2) status_ = LightStatus::kKnown;
   }

@@ -44,7 +44,8 @@ class Adaptation {
   void watch(const ImageView& frame, Scene& scene);
   void watch_as_published(const ImageView& frame, Scene& scene);
   void on_step(const LightReading& reading, Scene& scene);
-  void follow_drift(LogColor floor, Scene& scene);
+  void follow_drift(const LightReading& reading, double unread, Scene& scene);
+  [[nodiscard]] LogColor believed_floor() const;
   void on_strange();
   void move_to(LogColor floor, Scene& scene);
   void start_learning(LogColor floor, const std::shared_ptr<const Palette>& former);
@@ -59,6 +60,7 @@ class Adaptation {
   const CameraSetup& camera_;
   LightMethod method_;
   bool stills_;
+  LeastStep steps_;
   Repertoire lights_;
   int current_ = 0;
   LightStatus status_ = LightStatus::kKnown;
@@ -71,6 +73,7 @@ class Adaptation {
 
   std::optional<double> last_time_;
   double elapsed_ = 0;
+  double unread_ = 0;   // Since the floor was last read.
   double age_ = 0;      // Seconds for which the floor has been seen under this light.
   LogColor usual_;      // The floor that the current palette is held to.
   LogColor lately_;     // Its mean over a moment.

@@ -8,7 +8,9 @@
 namespace ocellus {
 
 Repertoire::Repertoire(const Profile& profile)
-    : floor_(profile.field.floor.color), given_(profile.palette_count()) {
+    : floor_(profile.field.floor.color),
+      steps_(profile.camera.view),
+      given_(profile.palette_count()) {
   for (int i = 0; i < given_; ++i) lights_.push_back(measured(profile.palette_at(i)));
 }
 
@@ -21,7 +23,7 @@ Repertoire::Light Repertoire::measured(Palette palette) const {
   sum.add(floor->typical);
   std::vector<double> levels;
   for (const Rgb sample : floor->samples) {
-    sum.add(sample);
+    sum.add_if(has_tint_of(sample, floor->typical), sample);
     levels.push_back(std::log(sample.r + sample.g + sample.b + 3 * kBlackLevel));
   }
   light.floor = sum.mean();
@@ -30,13 +32,19 @@ Repertoire::Light Repertoire::measured(Palette palette) const {
 }
 
 float Repertoire::distance(int index, LogColor floor) const {
-  return size_of(shift_between(lights_[index].floor, floor));
+  const LogColor shift = shift_between(lights_[index].floor, floor);
+  return std::hypot(shift.brightness() / (1.6F * steps_.brightness),
+                    shift.cast() / (1.3F * steps_.cast));
 }
 
-int Repertoire::nearest(LogColor floor) const {
-  int best = 0;
-  for (int i = 1; i < size(); ++i) {
-    if (distance(i, floor) < distance(best, floor)) best = i;
+std::optional<int> Repertoire::match(LogColor floor) const {
+  // A light learned in play may be a calibrated one that was mistaken for new.
+  constexpr float kGivenFavour = 0.25F;
+  std::optional<int> best;
+  float least = 1;
+  for (int i = 0; i < size(); ++i) {
+    const float cost = distance(i, floor) - (is_given(i) ? kGivenFavour : 0);
+    if (distance(i, floor) < 1 && cost < least) std::tie(best, least) = std::pair(i, cost);
   }
   return best;
 }
@@ -62,6 +70,13 @@ int Repertoire::add(Palette palette, LogColor floor) {
 
 void Repertoire::replace(int index, std::shared_ptr<const Palette> palette) {
   lights_[index].palette = std::move(palette);
+}
+
+void Repertoire::leave(int index, LogColor floor) {
+  lights_[index].floor = floor;
+  for (int i = 0; i < given_; ++i) {
+    if (distance(i, floor) < 0.8F) return remove(index);
+  }
 }
 
 void Repertoire::remove(int index) { lights_.erase(lights_.begin() + index); }

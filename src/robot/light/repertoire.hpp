@@ -7,6 +7,7 @@
 
 #include "ocellus/color/light.hpp"
 #include "ocellus/robot/profile.hpp"
+#include "ocellus/vision/light_watch.hpp"
 
 namespace ocellus {
 
@@ -29,9 +30,9 @@ class Repertoire {
   /// Whether it came with the profile. Those are never changed or dropped.
   [[nodiscard]] bool is_given(int index) const { return index < given_; }
 
-  /// How far a light is from one with this floor, by `size_of`.
+  /// The light that has this floor, as nearly as can be told.
+  [[nodiscard]] std::optional<int> match(LogColor floor) const;
   [[nodiscard]] float distance(int index, LogColor floor) const;
-  [[nodiscard]] int nearest(LogColor floor) const;
 
   /// The nearest calibrated palette, shifted to give this floor. Starting from those alone keeps
   /// one lesson's errors out of the next.
@@ -41,6 +42,10 @@ class Repertoire {
   int add(Palette palette, LogColor floor);
   void replace(int index, std::shared_ptr<const Palette> palette);
   void remove(int index);
+
+  /// Takes leave of a light that was learned in play, whose floor is by now better known. If that
+  /// shows it to be a calibrated one after all, it is dropped.
+  void leave(int index, LogColor floor);
   void note_use(int index) { lights_[index].used_at = ++uses_; }
 
   /// The index of a palette, or that of the first if it has been dropped.
@@ -55,6 +60,7 @@ class Repertoire {
   [[nodiscard]] Light measured(Palette palette) const;
 
   Label floor_;
+  LeastStep steps_;
   std::vector<Light> lights_;
   int given_;
   std::int64_t uses_ = 0;

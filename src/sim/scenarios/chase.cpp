@@ -31,7 +31,7 @@ Chase::Chase(const TrialOptions& options)
       controller_(simulator_.body().chassis(), {.speed = 1, .acceleration = 3, .spin = 4}) {}
 
 World Chase::lit(const Dimmer& setting) const {
-  constexpr double kNeutral = 1e6 / 4500;
+  constexpr double kNeutral = 1e6 / 4000;
   const Color from = color_of_temperature(1e6 / kNeutral);
   const Color to = color_of_temperature(1e6 / (kNeutral + setting.mireds));
   World world = world_;

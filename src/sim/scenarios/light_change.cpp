@@ -40,9 +40,10 @@ constexpr auto kFigures = std::to_array<Figure>({
     {"one_table_accuracy_new_light", Statistic::kMean, "one_table_accuracy_new"},
 });
 
-/// Three levels in three tints. The last tint is the one that calibration never sees.
+/// Three levels in three tints: neutral lamps of 4,000 K, cool ones up to 6,500 K and warm ones
+/// down to 2,700 K. The last tint is the one that calibration never sees.
 std::vector<Dimmer> draw_lights(Chance& chance) {
-  std::array tints{-chance.uniform(45, 80), 0.0, chance.uniform(45, 100)};
+  std::array tints{-chance.uniform(55, 96), 0.0, chance.uniform(55, 120)};
   chance.shuffle(std::span<double>(tints));
   std::vector<Dimmer> lights;
   for (const double tint : tints) {
