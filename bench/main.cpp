@@ -48,7 +48,9 @@ int run(std::span<char*> photos) {
 
   bench_blobs(pictures);
   if (!photos.empty()) return 0;
-  return status_of(bench_vision().and_then(bench_pose).and_then(bench_dewarp));
+  return status_of(bench_vision().and_then(bench_pose).and_then(bench_dewarp).and_then([&] {
+    return bench_signature(pictures);
+  }));
 }
 
 }  // namespace

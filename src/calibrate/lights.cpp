@@ -45,7 +45,12 @@ Metering meter(const Survey& survey, const Sketch& sketch) {
   if (survey.view != View::kForward) {
     metering.whole = 0.2F * metering.whole + 0.8F * mean_between(all, 0.1, 0.9);
   }
-  if (metering.floor_share > kLeastFloor) metering.floor = mean_between(floor, 0.1, 0.9);
+  if (survey.view == View::kOverhead) {
+    // Every frame shows the same things, and a black floor is only partly found under each light.
+    metering.floor = metering.whole;
+  } else if (metering.floor_share > kLeastFloor) {
+    metering.floor = mean_between(floor, 0.1, 0.9);
+  }
   return metering;
 }
 
@@ -84,7 +89,7 @@ std::vector<SortedLight> sort_by_light(const Survey& survey) {
   std::vector<Metering> meterings;
   meterings.reserve(survey.sketches.size());
   for (const Sketch& sketch : survey.sketches) meterings.push_back(meter(survey, sketch));
-  meter_lost_frames(survey, meterings);
+  if (survey.view != View::kOverhead) meter_lost_frames(survey, meterings);
 
   std::vector<FrameLight> readings;
   std::vector<int> frame_of;

@@ -102,7 +102,7 @@ class Squarer {
 
 }  // namespace
 
-std::vector<Camera> square_up(const Evidence& evidence, std::vector<Camera> cameras,
+std::vector<Camera> square_up(const LineEvidence& evidence, std::vector<Camera> cameras,
                               const Freedom& freedom) {
   constexpr std::size_t kAdjusted = 4;
   constexpr RobustLoss kCoarse{0.12};

@@ -55,7 +55,7 @@ bool repeats(const LineView& view, const LineView& other, double unit) {
 }
 
 // What stays in its place in most of the views is a part of the robot.
-void set_fixtures_aside(Evidence& evidence) {
+void set_fixtures_aside(LineEvidence& evidence) {
   const std::vector<LineView> all = evidence.views;
   const double least = std::max(4.0, 0.6 * all.size());
   for (LineView& view : evidence.views) {
@@ -71,7 +71,7 @@ void set_fixtures_aside(Evidence& evidence) {
 }
 
 // A fixed camera has only one view. It is dealt out in tiles, so that parts can be left out.
-void deal_out(const std::vector<LineView>& views, Evidence& evidence) {
+void deal_out(const std::vector<LineView>& views, LineEvidence& evidence) {
   constexpr int kParts = 4;
   constexpr std::size_t kMostPooled = 1500;
   const auto best = std::ranges::max_element(views, {}, &LineView::size);
@@ -120,8 +120,8 @@ std::vector<LineView> find_line_views(const FrameStore& store, const Field& fiel
   return views;
 }
 
-Result<Evidence> gather_evidence(const FrameStore& store, const Field& field,
-                                 const ColorLearning& colors, Executor& executor) {
+Result<LineEvidence> gather_evidence(const FrameStore& store, const Field& field,
+                                     const ColorLearning& colors, Executor& executor) {
   constexpr std::size_t kLeastPoints = 40;
   constexpr std::size_t kLeastViews = 3;
   if (!has_layout(field)) {
@@ -131,7 +131,7 @@ Result<Evidence> gather_evidence(const FrameStore& store, const Field& field,
   }
   const double unit = pixel_unit(store.full_size());
   const std::vector<LineView> views = find_line_views(store, field, colors, executor);
-  Evidence evidence{field, {}, {}, unit, executor};
+  LineEvidence evidence{field, {}, {}, unit, executor};
   std::size_t with_lines = 0;
   for (int frame = 0; frame < std::ssize(views); ++frame) {
     if (views[frame].size() < kLeastPoints) continue;

@@ -5,7 +5,7 @@
 
 namespace ocellus {
 
-FieldSurvey survey_field(const Evidence& evidence, const FrameStore& store,
+FieldSurvey survey_field(const LineEvidence& evidence, const FrameStore& store,
                          const ColorLearning& colors, Solution described, Freedom freedom) {
   constexpr double kUsualDents = 0.004;
   constexpr double kClearGain = 0.04;

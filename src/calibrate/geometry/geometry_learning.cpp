@@ -14,7 +14,7 @@ constexpr std::array kDents{0.001, 0.004, 0.016};
 
 class Learner {
  public:
-  Learner(Evidence evidence, const FrameStore& store, const ColorLearning& colors,
+  Learner(LineEvidence evidence, const FrameStore& store, const ColorLearning& colors,
           const GeometryAdvice& advice)
       : evidence_(std::move(evidence)),
         store_(store),
@@ -58,7 +58,7 @@ class Learner {
     constexpr std::size_t kPoints = 120;
     constexpr double kGoodSupport = 0.8;
     constexpr double kClearLead = 0.015;
-    Evidence sample = evidence_;
+    LineEvidence sample = evidence_;
     for (LineView& view : sample.views) view = thinned(view, kPoints);
     const std::vector<Camera> shapes =
         square_up(evidence_, starting_cameras(evidence_, store_.full_size(), colors_, advice_),
@@ -205,7 +205,7 @@ class Learner {
     return best;
   }
 
-  Evidence evidence_;
+  LineEvidence evidence_;
   const FrameStore& store_;
   const ColorLearning& colors_;
   const GeometryAdvice& advice_;
@@ -219,19 +219,20 @@ class Learner {
 Result<GeometryLearning> learn_geometry(const FrameStore& store, const Field& field,
                                         const ColorLearning& colors, const GeometryAdvice& advice,
                                         Executor& executor) {
-  return gather_evidence(store, field, colors, executor).and_then([&](const Evidence& evidence) {
-    return Learner(evidence, store, colors, advice).learn();
-  });
+  return gather_evidence(store, field, colors, executor)
+      .and_then([&](const LineEvidence& evidence) {
+        return Learner(evidence, store, colors, advice).learn();
+      });
 }
 
 double line_support(const FrameStore& store, const Field& field, const ColorLearning& colors,
                     const Camera& camera, Executor& executor) {
   if (!has_layout(field)) return 0;
-  const Evidence evidence{field,
-                          find_line_views(store, field, colors, executor),
-                          {},
-                          pixel_unit(camera.size),
-                          executor};
+  const LineEvidence evidence{field,
+                              find_line_views(store, field, colors, executor),
+                              {},
+                              pixel_unit(camera.size),
+                              executor};
   Solution solution{camera, Layout(*field.lines)};
   locate_views(evidence, evidence.unit, solution);
   return solution.support(evidence.views);

@@ -46,8 +46,8 @@ std::vector<Tie> ties_of(const Solution& solution, const LineMap& lines, const L
 // One round's least-squares problem, in which every point keeps its line and its weight.
 class Round {
  public:
-  Round(const Evidence& evidence, const CameraUnknowns& camera, bool layout, const Solution& start,
-        double tolerance)
+  Round(const LineEvidence& evidence, const CameraUnknowns& camera, bool layout,
+        const Solution& start, double tolerance)
       : evidence_(evidence),
         camera_(camera),
         start_(start.layout),
@@ -144,7 +144,7 @@ class Round {
     return cost;
   }
 
-  const Evidence& evidence_;
+  const LineEvidence& evidence_;
   const CameraUnknowns& camera_;
   Layout start_;
   int places_;
@@ -179,7 +179,7 @@ std::vector<FloorMark> marks_of(const Camera& camera, std::span<const LinePoint>
   return marks;
 }
 
-void locate_views(const Evidence& evidence, double error_px, Solution& solution) {
+void locate_views(const LineEvidence& evidence, double error_px, Solution& solution) {
   constexpr double kLeastSupport = 0.35;
   constexpr std::size_t kLeastMarks = 15;
   const LineMap lines(solution.layout.lines());
@@ -207,7 +207,7 @@ void locate_views(const Evidence& evidence, double error_px, Solution& solution)
   });
 }
 
-double adjust(const Evidence& evidence, const AdjustOptions& options, Solution& solution) {
+double adjust(const LineEvidence& evidence, const AdjustOptions& options, Solution& solution) {
   const CameraUnknowns camera(solution.camera, options.freedom);
   const auto [first, last] = options.tolerance;
   for (int round = 0;; ++round) {
@@ -229,7 +229,7 @@ double adjust(const Evidence& evidence, const AdjustOptions& options, Solution& 
   }
 }
 
-void settle(const Evidence& evidence, AdjustOptions options,
+void settle(const LineEvidence& evidence, AdjustOptions options,
             std::initializer_list<double> tolerances, Solution& solution) {
   for (const double units : tolerances) {
     const double pixels = units * evidence.unit;
@@ -240,7 +240,7 @@ void settle(const Evidence& evidence, AdjustOptions options,
   locate_views(evidence, evidence.unit, solution);
 }
 
-double polish(const Evidence& evidence, AdjustOptions options, Solution& solution) {
+double polish(const LineEvidence& evidence, AdjustOptions options, Solution& solution) {
   for (int pass = 0;; ++pass) {
     std::vector<double> residuals;
     for (const Inlier& inlier : inliers_of(evidence, solution)) {
@@ -253,7 +253,7 @@ double polish(const Evidence& evidence, AdjustOptions options, Solution& solutio
   }
 }
 
-std::vector<Inlier> inliers_of(const Evidence& evidence, const Solution& solution) {
+std::vector<Inlier> inliers_of(const LineEvidence& evidence, const Solution& solution) {
   const LineMap lines(solution.layout.lines());
   std::vector<Inlier> inliers;
   for (std::size_t view = 0; view < evidence.views.size(); ++view) {
@@ -270,7 +270,7 @@ std::vector<Inlier> inliers_of(const Evidence& evidence, const Solution& solutio
   return inliers;
 }
 
-double usual_range(const Evidence& evidence, const Camera& camera) {
+double usual_range(const LineEvidence& evidence, const Camera& camera) {
   std::vector<double> ranges;
   for (const LineView& view : evidence.views) {
     for (const FloorMark& mark : marks_of(camera, view)) ranges.push_back(norm(mark.at));
@@ -278,7 +278,7 @@ double usual_range(const Evidence& evidence, const Camera& camera) {
   return median(ranges);
 }
 
-double range_of(const Evidence& evidence, const Solution& solution) {
+double range_of(const LineEvidence& evidence, const Solution& solution) {
   std::vector<double> ranges;
   for (const Inlier& inlier : inliers_of(evidence, solution)) {
     ranges.push_back(norm(inlier.mark.at));

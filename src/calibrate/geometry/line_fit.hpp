@@ -16,7 +16,7 @@ namespace ocellus {
 using LineView = std::vector<LinePoint>;
 
 /// What every step of learning the geometry works from.
-struct Evidence {
+struct LineEvidence {
   Field field;
   std::vector<LineView> views;
   std::vector<int> frames;  ///< Each view's place in the frame store.
@@ -42,7 +42,7 @@ struct Solution {
                                               std::span<const LinePoint> view);
 
 /// Finds each view's pose afresh, to within `error_px`. A view that fits badly is left out.
-void locate_views(const Evidence& evidence, double error_px, Solution& solution);
+void locate_views(const LineEvidence& evidence, double error_px, Solution& solution);
 
 struct AdjustOptions {
   Freedom freedom;
@@ -53,14 +53,14 @@ struct AdjustOptions {
 
 /// Adjusts the camera and all poses together, so that marks fall on their lines. Returns the
 /// standard deviation of the height's logarithm.
-double adjust(const Evidence& evidence, const AdjustOptions& options, Solution& solution);
+double adjust(const LineEvidence& evidence, const AdjustOptions& options, Solution& solution);
 
 /// Locates and adjusts in turn, once for each tolerance. Those are in units.
-void settle(const Evidence& evidence, AdjustOptions options,
+void settle(const LineEvidence& evidence, AdjustOptions options,
             std::initializer_list<double> tolerances, Solution& solution);
 
 /// Adjusts as strictly as the points' own scatter allows, which it returns in pixels.
-double polish(const Evidence& evidence, AdjustOptions options, Solution& solution);
+double polish(const LineEvidence& evidence, AdjustOptions options, Solution& solution);
 
 /// The tolerance that suits a scatter.
 [[nodiscard]] inline FitTolerance tolerance_for(double scatter, double unit) {
@@ -76,12 +76,13 @@ struct Inlier {
   LineMatch match;
 };
 
-[[nodiscard]] std::vector<Inlier> inliers_of(const Evidence& evidence, const Solution& solution);
+[[nodiscard]] std::vector<Inlier> inliers_of(const LineEvidence& evidence,
+                                             const Solution& solution);
 
 /// Metres from the camera's foot that half of the line points are within.
-[[nodiscard]] double usual_range(const Evidence& evidence, const Camera& camera);
+[[nodiscard]] double usual_range(const LineEvidence& evidence, const Camera& camera);
 
 /// Metres from the camera's foot that nearly all inliers are within.
-[[nodiscard]] double range_of(const Evidence& evidence, const Solution& solution);
+[[nodiscard]] double range_of(const LineEvidence& evidence, const Solution& solution);
 
 }  // namespace ocellus

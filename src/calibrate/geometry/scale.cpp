@@ -5,7 +5,7 @@
 
 namespace ocellus {
 
-std::vector<Camera> at_likely_scales(const Evidence& evidence, const Camera& camera) {
+std::vector<Camera> at_likely_scales(const LineEvidence& evidence, const Camera& camera) {
   constexpr std::size_t kViews = 12;
   constexpr std::size_t kPoints = 80;
   constexpr int kScales = 40;
@@ -56,7 +56,8 @@ std::vector<Camera> at_likely_scales(const Evidence& evidence, const Camera& cam
   return cameras;
 }
 
-bool scale_is_loose(const Evidence& evidence, const Solution& solution, const Freedom& freedom) {
+bool scale_is_loose(const LineEvidence& evidence, const Solution& solution,
+                    const Freedom& freedom) {
   Solution larger{solution.camera, solution.layout};
   larger.camera.mounting.position.z *= 1.1;
   settle(evidence, {freedom}, {2, 1}, larger);

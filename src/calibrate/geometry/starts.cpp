@@ -11,7 +11,7 @@ namespace {
 constexpr double kDegree = std::numbers::pi / 180;
 
 // Where no robot shows, as in a cone. In all directions lines reach about as near to the horizon.
-Vec2 middle_of_lines(const Evidence& evidence) {
+Vec2 middle_of_lines(const LineEvidence& evidence) {
   const auto middle_along = [&](double Vec2::* axis) {
     std::vector<double> places;
     for (const LineView& view : evidence.views) {
@@ -22,7 +22,7 @@ Vec2 middle_of_lines(const Evidence& evidence) {
   return {middle_along(&Vec2::x), middle_along(&Vec2::y)};
 }
 
-std::vector<Optics> mirrors(const Evidence& evidence, Vec2 centre) {
+std::vector<Optics> mirrors(const LineEvidence& evidence, Vec2 centre) {
   constexpr int kControlPoints = 13;
   std::vector<double> radii;
   for (const LineView& view : evidence.views) {
@@ -60,7 +60,7 @@ std::vector<Optics> lenses(Size size) {
 
 }  // namespace
 
-std::vector<Camera> starting_cameras(const Evidence& evidence, Size size,
+std::vector<Camera> starting_cameras(const LineEvidence& evidence, Size size,
                                      const ColorLearning& colors, const GeometryAdvice& advice) {
   std::vector<Optics> shapes;
   if (advice.optics) {

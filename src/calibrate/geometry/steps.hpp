@@ -17,13 +17,13 @@ namespace ocellus {
                                                     Executor& executor);
 
 /// The lines of each frame that shows enough of them and repeats no other. Refuses too few.
-[[nodiscard]] Result<Evidence> gather_evidence(const FrameStore& store, const Field& field,
-                                               const ColorLearning& colors, Executor& executor);
+[[nodiscard]] Result<LineEvidence> gather_evidence(const FrameStore& store, const Field& field,
+                                                   const ColorLearning& colors, Executor& executor);
 
 // starts.cpp
 
 /// Rough cameras of many shapes, one metre above the floor.
-[[nodiscard]] std::vector<Camera> starting_cameras(const Evidence& evidence, Size size,
+[[nodiscard]] std::vector<Camera> starting_cameras(const LineEvidence& evidence, Size size,
                                                    const ColorLearning& colors,
                                                    const GeometryAdvice& advice);
 
@@ -31,17 +31,18 @@ namespace ocellus {
 
 /// The best few of the cameras, each changed until most lines run along or across the field. That
 /// needs no pose, and leaves only the scale unknown.
-[[nodiscard]] std::vector<Camera> square_up(const Evidence& evidence, std::vector<Camera> cameras,
-                                            const Freedom& freedom);
+[[nodiscard]] std::vector<Camera> square_up(const LineEvidence& evidence,
+                                            std::vector<Camera> cameras, const Freedom& freedom);
 
 // scale.cpp
 
 /// The camera at the few heights from which its lines match the field's best.
-[[nodiscard]] std::vector<Camera> at_likely_scales(const Evidence& evidence, const Camera& camera);
+[[nodiscard]] std::vector<Camera> at_likely_scales(const LineEvidence& evidence,
+                                                   const Camera& camera);
 
 /// Whether a camera that sees everything a tenth farther off fits as well. That is so if each view
 /// shows only one corner.
-[[nodiscard]] bool scale_is_loose(const Evidence& evidence, const Solution& solution,
+[[nodiscard]] bool scale_is_loose(const LineEvidence& evidence, const Solution& solution,
                                   const Freedom& freedom);
 
 // yardsticks.cpp
@@ -53,14 +54,14 @@ struct Estimate {
 
 /// The floor alone looks the same in a high shallow mirror as in a low deep one. What stands on it
 /// does not: this is the height at which the landmarks are as tall as described.
-[[nodiscard]] std::optional<Estimate> height_by_landmarks(const Evidence& evidence,
+[[nodiscard]] std::optional<Estimate> height_by_landmarks(const LineEvidence& evidence,
                                                           const FrameStore& store,
                                                           const ColorLearning& colors,
                                                           const Solution& solution);
 
 /// Lines look the same on a field of any size. This is what to multiply a solution's lengths by for
 /// the walls to stand where they are described.
-[[nodiscard]] std::optional<Estimate> scale_by_walls(const Evidence& evidence,
+[[nodiscard]] std::optional<Estimate> scale_by_walls(const LineEvidence& evidence,
                                                      const FrameStore& store,
                                                      const ColorLearning& colors,
                                                      const Solution& solution);
@@ -75,7 +76,7 @@ struct FieldSurvey {
 };
 
 /// Fits again with the lines free to move, and compares.
-[[nodiscard]] FieldSurvey survey_field(const Evidence& evidence, const FrameStore& store,
+[[nodiscard]] FieldSurvey survey_field(const LineEvidence& evidence, const FrameStore& store,
                                        const ColorLearning& colors, Solution described,
                                        Freedom freedom);
 
@@ -88,7 +89,7 @@ struct Trials {
 };
 
 /// Fits the camera again without some views, locates those from nothing, and so on for all.
-[[nodiscard]] Trials leave_out(const Evidence& evidence, const Solution& solution,
+[[nodiscard]] Trials leave_out(const LineEvidence& evidence, const Solution& solution,
                                const AdjustOptions& options);
 
 // verdict.cpp
@@ -100,21 +101,21 @@ struct Trials {
 [[nodiscard]] Problem lines_moved(const Lines& described, const Lines& found);
 
 /// The width in metres that a camera gives the lines, if it is off by more than a factor.
-[[nodiscard]] std::optional<double> wrong_line_width(const Evidence& evidence, const Camera& camera,
-                                                     double tolerated = 1.6);
+[[nodiscard]] std::optional<double> wrong_line_width(const LineEvidence& evidence,
+                                                     const Camera& camera, double tolerated = 1.6);
 
 /// From 1, if a camera gives the lines the width described, down to 0.8. A corner looks the same at
 /// any scale, and a penalty area can pass for the whole field, but for that.
-[[nodiscard]] double width_odds(const Evidence& evidence, const Camera& camera);
+[[nodiscard]] double width_odds(const LineEvidence& evidence, const Camera& camera);
 
 /// The field with its lines where `measured` has them. Refuses one that is another field
 /// altogether, or of another shape when no walls have told its size.
-[[nodiscard]] Result<Field> field_as_found(const Evidence& evidence, const Solution& measured,
+[[nodiscard]] Result<Field> field_as_found(const LineEvidence& evidence, const Solution& measured,
                                            bool by_walls);
 
 /// Refuses a solution that cannot be trusted.
-[[nodiscard]] Result<> check_solution(const Evidence& evidence, View view, const Solution& solution,
-                                      const Trials& trials);
+[[nodiscard]] Result<> check_solution(const LineEvidence& evidence, View view,
+                                      const Solution& solution, const Trials& trials);
 
 // origin.cpp
 

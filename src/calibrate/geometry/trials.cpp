@@ -37,7 +37,8 @@ std::vector<GeometryCheck::Band> bands_of(const std::vector<Miss>& misses) {
 
 }  // namespace
 
-Trials leave_out(const Evidence& evidence, const Solution& solution, const AdjustOptions& options) {
+Trials leave_out(const LineEvidence& evidence, const Solution& solution,
+                 const AdjustOptions& options) {
   constexpr std::size_t kFolds = 6;
   constexpr double kOffTheFloor = 1000;
   const double tolerance = evidence.unit;
@@ -49,8 +50,8 @@ Trials leave_out(const Evidence& evidence, const Solution& solution, const Adjus
   std::vector<double> medians;
   for (std::size_t fold = 0; fold < folds; ++fold) {
     Solution trial = solution;
-    Evidence left_out{evidence.field, std::vector<LineView>(count), evidence.frames, evidence.unit,
-                      evidence.executor};
+    LineEvidence left_out{evidence.field, std::vector<LineView>(count), evidence.frames,
+                          evidence.unit, evidence.executor};
     for (std::size_t view = fold; view < count; view += folds) {
       trial.poses[view].reset();
       left_out.views[view] = evidence.views[view];

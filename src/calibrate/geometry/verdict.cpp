@@ -29,7 +29,7 @@ bool spans_floor(std::span<const Inlier> inliers, Size frame) {
   });
 }
 
-Result<> check_coverage(const Evidence& evidence, View view, const Solution& solution) {
+Result<> check_coverage(const LineEvidence& evidence, View view, const Solution& solution) {
   constexpr int kSectors = 12;
   const std::vector<Inlier> inliers = inliers_of(evidence, solution);
   const double width = solution.camera.size.width;
@@ -79,7 +79,7 @@ Problem lines_fit_twice() {
       "and with more of the lines and their corners in view."};
 }
 
-std::optional<double> wrong_line_width(const Evidence& evidence, const Camera& camera,
+std::optional<double> wrong_line_width(const LineEvidence& evidence, const Camera& camera,
                                        double tolerated) {
   struct Width {
     double pixels;
@@ -112,7 +112,7 @@ std::optional<double> wrong_line_width(const Evidence& evidence, const Camera& c
   return wrong ? std::optional(widest) : std::nullopt;
 }
 
-double width_odds(const Evidence& evidence, const Camera& camera) {
+double width_odds(const LineEvidence& evidence, const Camera& camera) {
   constexpr double kUsual = 1.1;
   const std::optional<double> width = wrong_line_width(evidence, camera, kUsual);
   if (!width) return 1;
@@ -120,7 +120,8 @@ double width_odds(const Evidence& evidence, const Camera& camera) {
                                   std::log(kUsual)));
 }
 
-Result<Field> field_as_found(const Evidence& evidence, const Solution& measured, bool by_walls) {
+Result<Field> field_as_found(const LineEvidence& evidence, const Solution& measured,
+                             bool by_walls) {
   constexpr double kSameShape = 0.025;
   constexpr double kSameField = 0.145;
   if (measured.support(evidence.views) < 0.65) return fail(lines_do_not_fit());
@@ -181,7 +182,7 @@ Problem lines_moved(const Lines& described, const Lines& found) {
                   fmt::join(moves, "; "))};
 }
 
-Result<> check_solution(const Evidence& evidence, View view, const Solution& solution,
+Result<> check_solution(const LineEvidence& evidence, View view, const Solution& solution,
                         const Trials& trials) {
   constexpr double kLeastSupport = 0.55;
   constexpr double kMostResidual = 2;

@@ -79,7 +79,7 @@ double weighted_median(std::vector<Reading> readings) {
 // Adds `measure(image, table, pose, foot)` at places along a stretch of the field, for each located
 // view.
 template <class Measure>
-void sight(const Evidence& evidence, const FrameStore& store, const ColorLearning& colors,
+void sight(const LineEvidence& evidence, const FrameStore& store, const ColorLearning& colors,
            const Solution& solution, const LineSegment& stretch, std::vector<Reading>& readings,
            const Measure& measure) {
   for (std::size_t view = 0; view < solution.poses.size(); ++view) {
@@ -114,7 +114,7 @@ Vec3 above(Vec2 place, double height) { return {place.x, place.y, height}; }
 
 }  // namespace
 
-std::optional<Estimate> height_by_landmarks(const Evidence& evidence, const FrameStore& store,
+std::optional<Estimate> height_by_landmarks(const LineEvidence& evidence, const FrameStore& store,
                                             const ColorLearning& colors, const Solution& solution) {
   constexpr double kBuildError = 0.08;  // Goals have bars and roofs that descriptions leave out.
   const double height = solution.camera.mounting.position.z;
@@ -142,7 +142,7 @@ std::optional<Estimate> height_by_landmarks(const Evidence& evidence, const Fram
   return estimate_from(heights, kBuildError);
 }
 
-std::optional<Estimate> scale_by_walls(const Evidence& evidence, const FrameStore& store,
+std::optional<Estimate> scale_by_walls(const LineEvidence& evidence, const FrameStore& store,
                                        const ColorLearning& colors, const Solution& solution) {
   constexpr double kNearest = 0.75;
   constexpr double kFarthest = 1.5;
