@@ -1,6 +1,20 @@
 #include "ocellus/color/light.hpp"
 
 namespace ocellus {
+namespace {
+
+// Most cameras flatten their tone curve towards white, so a bright paint follows a change of
+// brightness less than the floor does. How much less is not known, so samples take turns.
+Rgb relit_by_some_camera(Rgb color, LogColor shift, std::size_t turn) {
+  constexpr std::size_t kTurns = 8;
+  constexpr float kMostFlattening = 0.7F;
+  const float flattening = kMostFlattening * static_cast<float>(turn % kTurns + 1) / kTurns;
+  const float held_back =
+      flattening * shift.brightness() * std::max({color.r, color.g, color.b}) / 255;
+  return Relight(shift - LogColor{held_back, held_back, held_back})(color);
+}
+
+}  // namespace
 
 LogColor shift_between(LogColor from, LogColor to) {
   // Below this share of the strongest channel, one is mostly noise and what the others leak.
@@ -31,7 +45,12 @@ RelitTable::RelitTable(const ColorTable& table, LogColor shift) : table_(table) 
 Palette relit(const Palette& palette, LogColor shift) {
   const Relight relight(shift);
   Palette moved;
-  for (const LearnedColor& color : palette.colors) moved.colors.push_back(relight(color));
+  for (LearnedColor color : palette.colors) {
+    for (std::size_t i = 0; Rgb & sample : color.samples)
+      sample = relit_by_some_camera(sample, shift, i++);
+    color.typical = relight(color.typical);
+    moved.colors.push_back(std::move(color));
+  }
   moved.background = relight(palette.background);
   const RelitTable table(palette.table, shift);
   for (std::size_t cell = 0; cell < ColorTable::kCells; ++cell) {

@@ -16,13 +16,13 @@ constexpr float kLeastShare = 0.08F;
 constexpr float kPlainStep = 2.5F;   // In least steps. It needs no second witness.
 constexpr int kBetweenReadings = 6;  // Frames.
 
-// Sums what the table calls floor and has the tint of `usual`. A table is generous, and takes in
+// Sums what the table gives a class, and has the tint of `usual`. A table is generous, and takes in
 // the blurred edges of lines, a few of which would tint the mean as much as another lamp does.
 template <class Table>
-ColorSum sum_floor(std::span<const Rgb> colors, const Table& table, Label floor, Rgb usual) {
+ColorSum sum_class(std::span<const Rgb> colors, const Table& table, Label label, Rgb usual) {
   ColorSum sum;
   for (const Rgb color : colors)
-    sum.add_if(has_tint_of(color, usual) && table[color] == floor, color);
+    sum.add_if(has_tint_of(color, usual) && table[color] == label, color);
   return sum;
 }
 
@@ -98,7 +98,7 @@ void LightWatch::add_to_suspicion(LogColor shift, const Palette& palette) {
   const Suspicion was =
       suspicion_ && sharpness < 2 * suspicion_->sharpest ? *suspicion_ : Suspicion{};
   const auto floor_in = [&](std::span<const Rgb> colors, LogColor moved) {
-    return sum_floor(colors, RelitTable(palette.table, moved), field_.floor.color,
+    return sum_class(colors, RelitTable(palette.table, moved), field_.floor.color,
                      color_of(floor_ + moved));
   };
   const ColorSum from = floor_in(before_, was.shift);
@@ -112,7 +112,7 @@ void LightWatch::add_to_suspicion(LogColor shift, const Palette& palette) {
 LightReading LightWatch::follow(Suspicion& suspicion, const ImageView& frame,
                                 const Palette& palette, float unrest) {
   probes_.read(frame, all_);
-  suspicion.floor += sum_floor(all_, RelitTable(palette.table, suspicion.shift), field_.floor.color,
+  suspicion.floor += sum_class(all_, RelitTable(palette.table, suspicion.shift), field_.floor.color,
                                color_of(floor_ + suspicion.shift));
   if (++suspicion.frames < kPersistence) return {};
 
@@ -164,14 +164,21 @@ LightReading LightWatch::read_floor(const ImageView& frame, const Palette& palet
   probes_.read(frame, all_);
   const Label label = field_.floor.color;
   const Rgb usual = floorless_ > 0 ? palette.find(label)->typical : color_of(floor_);
-  const ColorSum floor = sum_floor(all_, palette.table, label, usual);
+  const ColorSum floor = sum_class(all_, palette.table, label, usual);
   const float share = static_cast<float>(floor.count) / static_cast<float>(all_.size() + 1);
-  const bool at_once = std::exchange(upheaval_, false) && floorless_ == 0;
-  if (share <= kLeastShare) {
-    went_at_once_ = went_at_once_ || at_once;
+  if (std::exchange(upheaval_, false) && floorless_ == 0) {
+    went_at_once_ = true;
+    share_before_ = share_;
+  }
+  // Glare on a floor can keep its old colour, so for a while after an upheaval more must be left.
+  constexpr int kDoubtful = 13;  // Readings.
+  if (share <=
+      (floorless_ < kDoubtful ? std::max(kLeastShare, 0.4F * share_before_) : kLeastShare)) {
     return search(frame, palette);
   }
   floor_ = floor.mean();
+  share_ = share;
+  share_before_ = 0;
   floorless_ = guesses_ = 0;
   went_at_once_ = false;
   return {.floor = floor_, .floor_share = share};
@@ -179,17 +186,25 @@ LightReading LightWatch::read_floor(const ImageView& frame, const Palette& palet
 
 // Nothing but the frame itself can tell a floor under strange light from no floor at all.
 LightReading LightWatch::search(const ImageView& frame, const Palette& palette) {
-  constexpr int kEager = 8;  // Frames.
+  constexpr int kEager = 6;  // Frames.
   const std::optional<LogColor> floor = guess_floor(frame, hidden_, probes_, all_, palette, field_);
   guesses_ = floor ? guesses_ + 1 : 0;
   if (guesses_ == kPersistence) {
     floor_ = *floor;
+    share_before_ = 0;
     floorless_ = guesses_ = 0;
     return {Kind::kStep, floor};
   }
   const bool eager = (++floorless_ <= kEager && went_at_once_) || floor;
   if (eager) frames_to_reading_ = 1;
-  return {went_at_once_ && !eager && has_edges(frame) ? Kind::kStrange : Kind::kSteady};
+  const bool is_strange = went_at_once_ && !eager && has_edges(frame) && !faces_wall(palette);
+  return {is_strange ? Kind::kStrange : Kind::kSteady};
+}
+
+bool LightWatch::faces_wall(const Palette& palette) const {
+  const LearnedColor* const wall = field_.walls ? palette.find(field_.walls->color) : nullptr;
+  return wall != nullptr &&
+         2 * sum_class(all_, palette.table, wall->label, wall->typical).count > std::ssize(all_);
 }
 
 double LightWatch::fit(const ImageView& frame, const Palette& palette) {
@@ -201,7 +216,7 @@ double LightWatch::fit(const ImageView& frame, const Palette& palette) {
     if (palette.table[all_[i]] == field_.floor.color) odds += probes_.floor_odds(i);
   }
   const Rgb typical = palette.find(field_.floor.color)->typical;
-  const ColorSum floor = sum_floor(all_, palette.table, field_.floor.color, typical);
+  const ColorSum floor = sum_class(all_, palette.table, field_.floor.color, typical);
   if (floor.count == 0) return 0;
   const double off = size_of(shift_between(log_of(typical), floor.mean()));
   return odds / (1 + off * off / (kSpread * kSpread));

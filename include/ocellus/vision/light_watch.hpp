@@ -80,6 +80,7 @@ class LightWatch {
   [[nodiscard]] float usual_stir() const;
   LightReading read_floor(const ImageView& frame, const Palette& palette);
   LightReading search(const ImageView& frame, const Palette& palette);
+  [[nodiscard]] bool faces_wall(const Palette& palette) const;
 
   const Field& field_;
   const Mask& hidden_;
@@ -94,6 +95,8 @@ class LightWatch {
   std::optional<Suspicion> suspicion_;
 
   LogColor floor_;  // As last read, or as the steps since have left it.
+  float share_ = 0;
+  float share_before_ = 0;  // Before an upheaval, until the floor is back.
   int frames_to_reading_ = 0;
   bool upheaval_ = false;  // Since that reading.
   int floorless_ = 0;      // Readings in a row.

@@ -173,7 +173,7 @@ void Adaptation::start_learning(LogColor floor, const std::shared_ptr<const Pale
     if (seen_ago_[label] < kJustNow) novelty_->awaited.push_back(static_cast<Label>(label));
   }
   awaits_pose_ = pose_ago_ < kJustNow;
-  begin_lesson(false);
+  begin_lesson(Lesson::Kind::kRefit);
 }
 
 void Adaptation::use(int index) {
@@ -198,13 +198,18 @@ void Adaptation::abandon_novelty() {
   novelty_.reset();
 }
 
-// The first lesson is quick. The second takes its time, to see more of the field.
-void Adaptation::begin_lesson(bool cold) {
-  const bool is_first = cold || novelty_->lessons == 0;
-  tutor_.begin({field_, camera_, Evidence(field_, camera_), palette(),
-                is_first && !cold ? novelty_->former : nullptr, cold,
-                is_first && !cold ? novelty_->awaited : std::vector<Label>()},
-               is_first ? 1 : 12);
+// The first lesson in play is quick. The second takes its time, to see more of the field.
+void Adaptation::begin_lesson(Lesson::Kind kind) {
+  constexpr int kSlowSpacing = 12;
+  Lesson lesson{kind,      field_,
+                camera_,   Evidence(field_, camera_),
+                palette(), lights_.anchor_for(usual_).palette};
+  const bool is_second = kind == Lesson::Kind::kPlay && novelty_->lessons > 0;
+  if (kind == Lesson::Kind::kPlay && !is_second) {
+    lesson.former = novelty_->former;
+    lesson.awaited = novelty_->awaited;
+  }
+  tutor_.begin(std::move(lesson), is_second ? kSlowSpacing : 1);
 }
 
 void Adaptation::on_result(const LessonResult& result, Scene& scene) {
@@ -217,12 +222,13 @@ void Adaptation::on_result(const LessonResult& result, Scene& scene) {
     return;
   }
   if (result.best == Best::kNew) lights_.replace(current_, result.palette);
+  if (!std::exchange(novelty_->refitted, true)) return begin_lesson(Lesson::Kind::kPlay);
   if (result.is_sound && status_ == LightStatus::kChanged) {
     status_ = LightStatus::kKnown;
     scene.events.emplace_back("light_relearned");
   }
   if (!result.is_sound && ++novelty_->unsound == kLessons) status_ = LightStatus::kFailed;
-  if (++novelty_->lessons < kLessons) begin_lesson(false);
+  if (++novelty_->lessons < kLessons) begin_lesson(Lesson::Kind::kPlay);
 }
 
 void Adaptation::on_strange() {
@@ -234,7 +240,7 @@ void Adaptation::on_strange() {
   }
   if (cold_lessons_++ == 0) abandon_novelty();
   status_ = LightStatus::kChanged;
-  begin_lesson(true);
+  begin_lesson(Lesson::Kind::kCold);
 }
 
 void Adaptation::on_cold_result(const LessonResult& result, Scene& scene) {
@@ -243,9 +249,9 @@ void Adaptation::on_cold_result(const LessonResult& result, Scene& scene) {
   const LogColor floor = log_of(result.palette->find(field_.floor.color)->typical);
   use(lights_.add(*result.palette, floor));
   cold_lessons_ = 0;
-  novelty_ = {.former = before_learning_, .lessons = 1};
+  novelty_ = {.former = before_learning_, .refitted = true, .lessons = 1};
   scene.events.insert(scene.events.end(), {"light_changed", "light_relearned"});
-  begin_lesson(false);
+  begin_lesson(Lesson::Kind::kPlay);
 }
 
 void Adaptation::after(const ImageView& frame, const Scene& scene) {

@@ -36,7 +36,8 @@ class Adaptation {
   struct Novelty {
     std::shared_ptr<const Palette> former;
     std::vector<Label> awaited;
-    int lessons = 0;  // That have ended.
+    bool refitted = false;
+    int lessons = 0;  // In play, that have ended.
     int unsound = 0;
   };
 
@@ -51,7 +52,7 @@ class Adaptation {
   void start_learning(LogColor floor, const std::shared_ptr<const Palette>& former);
   void use(int index);
   void abandon_novelty();
-  void begin_lesson(bool cold);
+  void begin_lesson(Lesson::Kind kind);
   void on_result(const LessonResult& result, Scene& scene);
   void on_cold_result(const LessonResult& result, Scene& scene);
   void check_pose(const Scene& scene);

@@ -43,41 +43,46 @@ std::optional<Palette> learn_by_structure(const Lesson& lesson) {
 // as a goal, so each class must look about as the change of light says that it should.
 class Vetting {
  public:
-  Vetting(const Lesson& lesson, const Palette& expected) : lesson_(lesson), expected_(expected) {}
+  Vetting(const Lesson& lesson, const Palette& expected, const Palette* found)
+      : lesson_(lesson), expected_(expected), found_(found) {}
 
-  [[nodiscard]] Pools gather(const Palette* found) const {
+  [[nodiscard]] Pools gather() const {
     Pools pools(lesson_.field.colors.size() + 1);
     for (const LearnedColor& color : expected_.colors) {
       std::vector<Rgb>& pool = pools[color.label];
       const Evidence::Testimony& testimony = lesson_.evidence.of(color.label);
       admit(testimony.tracked, color, kFar, pool);
       admit(testimony.projected, color, kFar, pool);
-      if (const LearnedColor* fresh = found != nullptr ? found->find(color.label) : nullptr) {
+      if (const LearnedColor* fresh = found_ != nullptr ? found_->find(color.label) : nullptr) {
         admit(fresh->samples, color, latitude(color.label), pool);
       }
     }
-    if (found == nullptr) return pools;
+    if (found_ == nullptr) return pools;
     // An object that the learner missed is among its background, and must not be unlearned.
-    std::ranges::copy_if(found->background, std::back_inserter(pools[kUnknown]), [&](Rgb color) {
+    std::ranges::copy_if(found_->background, std::back_inserter(pools[kUnknown]), [&](Rgb color) {
       const Label label = expected_.table[color];
-      return label == kUnknown || (found->find(label) != nullptr && !pools[label].empty());
+      return label == kUnknown || (found_->find(label) != nullptr && !pools[label].empty());
     });
     return pools;
   }
 
+  // Nor may it be much more like a class that has not been found elsewhere.
   [[nodiscard]] bool could_be(Rgb color, const LearnedColor& known, double latitude) const {
     const double own = apart(color, known.typical);
-    return own < kNear || (own < latitude && std::ranges::none_of(
-                                                 expected_.colors,
-                                                 [&](const LearnedColor& other) {
-                                                   return 1.5 * apart(color, other.typical) < own;
-                                                 }));
+    const auto is_likelier = [&](const LearnedColor& other) {
+      const bool is_found = found_ != nullptr && found_->find(other.label) != nullptr;
+      return !is_found && 1.5 * apart(color, other.typical) < own;
+    };
+    return own < kNear || (own < latitude && std::ranges::none_of(expected_.colors, is_likelier));
   }
 
  private:
-  // The floor, its lines and its walls cannot be mistaken by their shape, as an object can.
+  // The floor, its lines, its walls and robots' markers are known by their shapes. A ball or a
+  // landmark is easily mistaken, unless there must be one in view.
   [[nodiscard]] double latitude(Label label) const {
-    const bool is_object = std::ranges::count(lesson_.field.object_colors(), label) > 0;
+    const Field& field = lesson_.field;
+    const bool is_object = std::ranges::count(field.movables, label, &Movable::color) > 0 ||
+                           std::ranges::count(field.landmarks, label, &Landmark::color) > 0;
     return is_object && std::ranges::count(lesson_.awaited, label) == 0 ? kNear : kFar;
   }
 
@@ -92,6 +97,7 @@ class Vetting {
 
   const Lesson& lesson_;
   const Palette& expected_;
+  const Palette* found_;  // By structure, if anything was.
 };
 
 // Takes every third sample out of the pools.
@@ -120,13 +126,15 @@ std::vector<Rgb> blend(std::span<const Rgb> known, std::span<const Rgb> fresh) {
   return blended;
 }
 
-Palette refit(const Palette& expected, const Pools& fresh) {
+Palette refit(const Palette& expected, const Palette& anchor, const Pools& fresh) {
   std::vector<LearnedColor> colors;
   for (LearnedColor color : expected.colors) {
     const std::vector<Rgb>& pool = fresh[color.label];
-    // A lamp with a gappy spectrum moves each paint its own way.
-    if (!pool.empty() && share_of(expected.table, pool, color.label) < 0.5) {
-      color = Relight(log_of(median_color(pool)) - log_of(color.typical))(color);
+    // A camera's tone curve, or a lamp with a gappy spectrum, moves each paint its own way.
+    const LearnedColor* const calibrated = anchor.find(color.label);
+    if (calibrated != nullptr && !pool.empty() &&
+        share_of(expected.table, pool, color.label) < 0.5) {
+      color = Relight(log_of(median_color(pool)) - log_of(calibrated->typical))(*calibrated);
     }
     color.samples = blend(color.samples, pool);
     colors.push_back(std::move(color));
@@ -162,7 +170,7 @@ std::optional<Palette> expectation_from(const Palette& found, const Lesson& less
                                        log_of(found.find(floor)->typical));
   if (!could_be_light(shift) || size_of(shift) < 1) return std::nullopt;
   Palette expected = relit(*lesson.incumbent, shift);
-  const Vetting vetting(lesson, expected);
+  const Vetting vetting(lesson, expected, &found);
   const auto agreeing = std::ranges::count_if(expected.colors, [&](const LearnedColor& known) {
     const LearnedColor* const fresh = found.find(known.label);
     return fresh != nullptr && vetting.could_be(fresh->typical, known, kFar);
@@ -187,9 +195,15 @@ LessonResult learn(const Lesson& lesson) {
   constexpr double kSound = 0.6;
   using Best = LessonResult::Best;
 
+  if (lesson.kind == Lesson::Kind::kRefit) {
+    const Palette& guess = *lesson.incumbent;
+    return {Best::kNew, std::make_shared<const Palette>(
+                            fit_palette(guess.colors, guess.background, ColorMethod::kAuto, 0))};
+  }
+  const bool cold = lesson.kind == Lesson::Kind::kCold;
   std::optional<Palette> found = learn_by_structure(lesson);
   std::optional<Palette> guessed;
-  if (lesson.cold) {
+  if (cold) {
     guessed = found ? expectation_from(*found, lesson) : std::nullopt;
     if (!guessed) return {};
   }
@@ -200,11 +214,11 @@ LessonResult learn(const Lesson& lesson) {
                 share_of(expected.table, found->find(floor)->samples, floor) < 0.5)) {
     found.reset();
   }
-  Pools fresh = Vetting(lesson, expected).gather(found ? &*found : nullptr);
+  Pools fresh = Vetting(lesson, expected, found ? &*found : nullptr).gather();
   const Pools exam = withhold(fresh);
-  if (std::ranges::all_of(exam, &std::vector<Rgb>::empty)) return {.is_sound = !lesson.cold};
+  if (std::ranges::all_of(exam, &std::vector<Rgb>::empty)) return {.is_sound = !cold};
 
-  auto palette = std::make_shared<const Palette>(refit(expected, fresh));
+  auto palette = std::make_shared<const Palette>(refit(expected, *lesson.anchor, fresh));
   const std::vector<Label> objects = lesson.field.object_colors();
   LessonResult result;
   const Palette* best = lesson.incumbent.get();

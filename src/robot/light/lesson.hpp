@@ -10,15 +10,22 @@ namespace ocellus {
 
 /// The slow part of relearning. It shares nothing that changes with the frame loop.
 struct Lesson {
+  enum class Kind {
+    kRefit,  ///< Only bakes the incumbent's samples anew, as shifting a table cannot clip it.
+    kPlay,
+    kCold,  ///< Nothing was recognised, so the floor has to be found as calibration finds it.
+  };
+
+  Kind kind;
   const Field& field;
   const CameraSetup& camera;
   Evidence evidence;
-  /// The palette in use. Unless the lesson is `cold`, it was made for this light.
+  /// The palette in use. Unless the lesson is cold, it was made for this light.
   std::shared_ptr<const Palette> incumbent;
-  /// The one that it replaced, which may yet prove the better.
+  /// The calibrated palette that is nearest to this light.
+  std::shared_ptr<const Palette> anchor;
+  /// The one that the incumbent replaced, which may yet prove the better.
   std::shared_ptr<const Palette> former;
-  /// Nothing in the frames was recognised, so the floor has to be found as calibration finds it.
-  bool cold = false;
   /// The classes of objects that were in view when the light changed, and so should still be.
   std::vector<Label> awaited;
 };

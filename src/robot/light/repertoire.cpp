@@ -49,12 +49,17 @@ std::optional<int> Repertoire::match(LogColor floor) const {
   return best;
 }
 
-Palette Repertoire::guess_for(LogColor floor) const {
+const Repertoire::Light& Repertoire::anchor_for(LogColor floor) const {
   int best = 0;
   for (int i = 1; i < given_; ++i) {
     if (distance(i, floor) < distance(best, floor)) best = i;
   }
-  return relit(*lights_[best].palette, shift_between(lights_[best].floor, floor));
+  return lights_[best];
+}
+
+Palette Repertoire::guess_for(LogColor floor) const {
+  const Light& anchor = anchor_for(floor);
+  return relit(*anchor.palette, shift_between(anchor.floor, floor));
 }
 
 int Repertoire::add(Palette palette, LogColor floor) {

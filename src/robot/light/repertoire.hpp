@@ -34,8 +34,11 @@ class Repertoire {
   [[nodiscard]] std::optional<int> match(LogColor floor) const;
   [[nodiscard]] float distance(int index, LogColor floor) const;
 
-  /// The nearest calibrated palette, shifted to give this floor. Starting from those alone keeps
-  /// one lesson's errors out of the next.
+  /// The nearest calibrated light. Starting from those alone keeps one lesson's errors out of the
+  /// next.
+  [[nodiscard]] const Light& anchor_for(LogColor floor) const;
+
+  /// Its palette, shifted to give this floor.
   [[nodiscard]] Palette guess_for(LogColor floor) const;
 
   /// It goes last. The one that was used longest ago may have to make room.

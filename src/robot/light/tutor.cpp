@@ -9,6 +9,12 @@ void Tutor::begin(Lesson lesson, int spacing) {
   course_ = std::make_shared<Course>(Course{std::move(lesson)});
   spacing_ = spacing;
   frames_ = 0;
+  if (course_->lesson.kind == Lesson::Kind::kRefit) launch();
+}
+
+void Tutor::launch() {
+  work_ = launcher_([course = course_] { course->result = learn(course->lesson); });
+  frames_ = 0;
 }
 
 void Tutor::cancel() {
@@ -19,16 +25,14 @@ void Tutor::cancel() {
 void Tutor::attend(const ImageView& frame, const Scene& scene) {
   if (!course_ || work_.valid() || frames_++ % spacing_ != 0) return;
   course_->lesson.evidence.add(frame, scene);
-  if (!course_->lesson.evidence.is_complete()) return;
-  work_ = launcher_([course = course_] { course->result = learn(course->lesson); });
-  frames_ = 0;
+  if (course_->lesson.evidence.is_complete()) launch();
 }
 
 std::optional<LessonResult> Tutor::collect() {
-  constexpr int kFramesAllowed = 5;
   if (!work_.valid()) return std::nullopt;
+  const int frames_allowed = course_->lesson.kind == Lesson::Kind::kRefit ? 1 : 5;
   const bool due = live_ ? work_.wait_for(std::chrono::seconds(0)) != std::future_status::timeout
-                         : ++frames_ >= kFramesAllowed;
+                         : ++frames_ >= frames_allowed;
   if (!due) return std::nullopt;
   work_.get();
   return std::move(std::exchange(course_, nullptr)->result);

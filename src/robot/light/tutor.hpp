@@ -33,6 +33,8 @@ class Tutor {
     LessonResult result;
   };
 
+  void launch();
+
   Launcher launcher_;
   bool live_;
   std::shared_ptr<Course> course_;
