@@ -13,6 +13,8 @@ using Kind = LightReading::Kind;
 
 // Some of what is not floor has its colour, so a smaller share of the probes is no sign of it.
 constexpr float kLeastShare = 0.08F;
+// Half a step is looked into, as the light may have changed while a frame was being taken.
+constexpr float kHalfStep = 0.52F;
 constexpr float kPlainStep = 2.5F;   // In least steps. It needs no second witness.
 constexpr int kBetweenReadings = 6;  // Frames.
 
@@ -75,11 +77,17 @@ LightReading LightWatch::update(const ImageView& frame, const Palette& palette, 
     floor_ = log_of(palette.find(field_.floor.color)->typical);
     return read_floor(frame, palette);
   }
-  // Half a step will do, as the light may have changed while a frame was being taken.
-  constexpr float kHalfStep = 0.55F;
   const RoughChange change = rough_change(before_, now_);
-  stirs_[frames_++ % stirs_.size()] = steps_.in(change.shift);
-  if (steps_.in(change.shift) > kHalfStep) {
+  const float roughly = steps_.in(change.shift);
+  stirs_[frames_++ % stirs_.size()] = roughly;
+  // Snapshots from different places differ in exposure and in all else, and cannot be paired. A
+  // robot's fastest turn looks the same, but does not go on for seconds.
+  constexpr std::size_t kSomeSeconds = 90;
+  constexpr float kUnrelated = 0.24F;
+  const bool can_pair = turmoil_ < kUnrelated && frames_ > 2;
+  turmoil_ +=
+      (std::min(change.turmoil, 2 * kUnrelated) - turmoil_) / std::min(frames_, kSomeSeconds);
+  if (can_pair && roughly > kHalfStep) {
     const std::optional<LogColor> shift = agreed_shift(before_, now_);
     if (shift && steps_.in(*shift) > kHalfStep) add_to_suspicion(*shift, palette);
   }
@@ -94,7 +102,7 @@ LightReading LightWatch::update(const ImageView& frame, const Palette& palette, 
 void LightWatch::add_to_suspicion(LogColor shift, const Palette& palette) {
   // Beside a much sharper shift, one is merely the robot's motion.
   const float sharpness = steps_.in(shift);
-  if (suspicion_ && 3 * sharpness < suspicion_->sharpest) return;
+  if (suspicion_ && sharpness < std::min(1.2F, suspicion_->sharpest / 3)) return;
   const Suspicion was =
       suspicion_ && sharpness < 2 * suspicion_->sharpest ? *suspicion_ : Suspicion{};
   const auto floor_in = [&](std::span<const Rgb> colors, LogColor moved) {
@@ -128,7 +136,7 @@ LightReading LightWatch::follow(Suspicion& suspicion, const ImageView& frame,
 
 LightReading LightWatch::judge(const Suspicion& suspicion, float unrest) const {
   // A turn through a shadow is spread over frames, as a step is not.
-  constexpr float kSudden = 3;
+  constexpr float kSudden = 3.4F;
   const LogColor whole = suspicion.shift;
   if (suspicion.sharpest < kSudden * usual_stir() || !could_be_light(whole)) return {};
 
@@ -152,11 +160,11 @@ LightReading LightWatch::judge(const Suspicion& suspicion, float unrest) const {
   return is_step ? step : LightReading{};
 }
 
-// Of the latest frames, less the two that a step may have taken.
+// The mean of the latest frames, less the two that a step may have taken.
 float LightWatch::usual_stir() const {
   auto stirs = stirs_;
   std::ranges::sort(stirs);
-  return std::accumulate(stirs.begin() + 1, stirs.end() - 2, 0.0F) / (stirs.size() - 3);
+  return std::accumulate(stirs.begin(), stirs.end() - 2, 0.0F) / (stirs.size() - 2);
 }
 
 LightReading LightWatch::read_floor(const ImageView& frame, const Palette& palette) {

@@ -90,7 +90,8 @@ class LightWatch {
   std::vector<Rgb> now_;
   std::vector<Rgb> all_;
   bool is_first_ = true;
-  std::array<float, 6> stirs_{};  // How far each of the latest frames moved, in steps.
+  std::array<float, 6> stirs_{};  // How far each of the latest frames shifted, in least steps.
+  float turmoil_ = 0;             // How much frames have differed, over some seconds.
   std::size_t frames_ = 0;
   std::optional<Suspicion> suspicion_;
 

@@ -117,7 +117,6 @@ void Adaptation::on_step(const LightReading& reading, Scene& scene) {
                         (*reading.floor - floor);
   }
   const std::shared_ptr<const Palette> was = palette();
-  is_first_light_ = false;
   move_to(floor, scene);
   if (novelty_ || palette() == was) scene.events.emplace_back("light_changed");
 }
@@ -146,9 +145,8 @@ void Adaptation::follow_drift(const LightReading& reading, double unread, Scene&
   };
   const bool plainly = age_ > kMoment && strays(lately_, 2.2F);
   if (!plainly && !(age_ > kAWhile && strays(all_along_, 1.5))) return;
-  const bool from_the_start = std::exchange(is_first_light_, false) && age_ < kJustNow;
   move_to(plainly ? lately_ : all_along_, scene);
-  if (novelty_ && from_the_start) scene.events.emplace_back("light_changed");
+  if (novelty_ && plainly) scene.events.emplace_back("light_changed");
 }
 
 void Adaptation::move_to(LogColor floor, Scene& scene) {

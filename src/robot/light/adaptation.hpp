@@ -79,7 +79,6 @@ class Adaptation {
   LogColor usual_;      // The floor that the current palette is held to.
   LogColor lately_;     // Its mean over a moment.
   LogColor all_along_;  // And over some seconds, in which a robot sees it in several places.
-  bool is_first_light_ = true;
 
   std::vector<double> seen_ago_;  // Seconds, by label.
   double pose_ago_;
