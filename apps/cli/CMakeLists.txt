@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 add_executable(ocellus
   camera.cpp camera_summary.cpp
   mirror.cpp mirror_summary.cpp
-  main.cpp calibrate.cpp console.cpp field.cpp report.cpp run.cpp sim.cpp source_arguments.cpp
+  light_notes.cpp main.cpp calibrate.cpp console.cpp field.cpp report.cpp run.cpp sim.cpp source_arguments.cpp
   summary.cpp)
 target_sources(ocellus PRIVATE dewarp.cpp import.cpp sim_scenarios.cpp)
 target_link_libraries(ocellus PRIVATE ocellus::dewarp ocellus::io ocellus::sim CLI11::CLI11)

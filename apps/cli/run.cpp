@@ -2,6 +2,7 @@
 
 #include "command.hpp"
 #include "console.hpp"
+#include "light_notes.hpp"
 #include "ocellus/formats/overlay.hpp"
 #include "ocellus/formats/results_json.hpp"
 #include "ocellus/io/files.hpp"
@@ -17,6 +18,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr Names<LightMethod, 3> kLightMethodNames{{{"floor", LightMethod::kFloor},
+                                                   {"published", LightMethod::kPublished},
+                                                   {"off", LightMethod::kOff}}};
+
 struct RunArguments {
   SourceArguments source;
   std::string profile;
@@ -24,6 +29,8 @@ struct RunArguments {
   std::optional<std::string> overlay;
   bool json = false;
   bool stills = false;
+  bool save = false;
+  LightMethod light_method = LightMethod::kFloor;
 };
 
 /// Writes the pictures of `--labels` and `--overlay`.
@@ -75,6 +82,22 @@ class PictureWriter {
   OutputNames names_;
 };
 
+Result<> save_lights(const Vision& vision, const Profile& before, const std::string& path) {
+  const Profile adapted = vision.profile();
+  if (adapted == before) {
+    tell("note", fmt::format("no new light was learned, so {} stays as it is", path));
+    return {};
+  }
+  if (const auto now = load_profile(path); !now || *now != before) {
+    return fail("profile_changed",
+                "{} was changed during the run, so the new lights were not saved over it", path);
+  }
+  return save_profile(adapted, path).map([&] {
+    tell("note", fmt::format("saved {} with {} lights; the version before is {}", path,
+                             adapted.palette_count(), backup_path(path).string()));
+  });
+}
+
 Result<> run(RunArguments& arguments) {
   auto source = arguments.source.open();
   if (!source) return fail(source.error());
@@ -83,17 +106,24 @@ Result<> run(RunArguments& arguments) {
   if (const Result<> usable = check_has_colors(*profile); !usable) {
     return fail(about(arguments.profile, usable.error()));
   }
+  if (arguments.save) {
+    if (const auto can_save = profile_to_replace(arguments.profile); !can_save)
+      return fail(can_save.error());
+  }
   PictureWriter pictures(arguments, *profile, *source);
   if (auto ready = pictures.prepare(); !ready) return ready;
 
   // Decoding pictures takes ten times as long as looking at them, and has the other cores already.
   ThreadPool pool(source->count() ? 1 : arguments.source.threads);
-  Vision vision(*profile,
-                {.stills = arguments.stills, .executor = &pool, .launcher = on_own_thread});
+  Vision vision(*profile, {.stills = arguments.stills,
+                           .executor = &pool,
+                           .light_method = arguments.light_method,
+                           .launcher = on_own_thread});
   Progress progress("Looking", source->count());
   const SceneTable table(*profile);
   std::int64_t index = 0;
-  return source->for_each([&](const Frame& frame) -> Result<> {
+  LightNotes notes;
+  const Result<> played = source->for_each([&](const Frame& frame) -> Result<> {
     const auto processed = vision.process(frame.image.view(), frame.time);
     if (!processed) return fail(about(frame.name(), processed.error()));
     const Scene& scene = **processed;
@@ -104,10 +134,15 @@ Result<> run(RunArguments& arguments) {
     const std::string text = arguments.json ? scene_json(scene, index, frame.short_name()) + '\n'
                                             : (index == 0 ? table.heading() : "") +
                                                   table.rows(scene, index, frame.short_name());
+    notes.tell_of(scene, index);
     ++index;
     progress.advance();
     return print(text);
   });
+  // What was learned before a source broke off is worth keeping too.
+  const Result<> saved =
+      arguments.save ? save_lights(vision, *profile, arguments.profile) : Result<>{};
+  return played ? saved : played;
 }
 
 }  // namespace
@@ -126,6 +161,10 @@ Command add_run(CLI::App& app) {
       ->type_name("DIR");
   command->add_option("--labels", arguments->labels, "Save the class of every pixel")
       ->type_name("DIR");
+  command->add_flag("--save", arguments->save,
+                    "At the end, add newly learned lights to the profile");
+  add_choice(*command, "--light-method", kLightMethodNames, arguments->light_method,
+             "How a change of light is noticed");
   arguments->source.add_to(*command);
   return {command, [=] { return run(*arguments); }};
 }

@@ -43,6 +43,15 @@ Json localisation_json(const Localisation& localisation) {
           {"candidates", std::move(candidates)}};
 }
 
+Json light_json(const LightState& light) {
+  Json flicker;
+  if (light.flicker) {
+    flicker = {{"depth", rounded(light.flicker->depth, 3)},
+               {"exposure", rounded(light.flicker->exposure, 6)}};
+  }
+  return {{"status", name_of(light.status)}, {"palette", light.palette}, {"flicker", flicker}};
+}
+
 Json geometry_json(const Calibration& calibration) {
   if (!calibration.geometry) return nullptr;
   const GeometryLearning& geometry = *calibration.geometry;
@@ -99,6 +108,7 @@ std::string scene_json(const Scene& scene, std::int64_t frame, std::string_view 
                   {"t", rounded(scene.time, 6)},
                   {"pose", pose_json(scene.pose)},
                   {"localisation", localisation_json(scene.localisation)},
+                  {"light", light_json(scene.light)},
                   {"events", scene.events},
                   {"objects", std::move(objects)}});
 }

@@ -121,7 +121,7 @@ Result<const Scene*> Vision::process(const ImageView& frame, double time, const 
   s.scene.floor_outline.reserve(2 * static_cast<std::size_t>(s.grid.height()));
   s.scene.floor_outline.assign(s.outline.corners().begin(), s.outline.corners().end());
   if (s.ranging) s.ranging->complete(frame, around, motion, s.scene);
-  s.adaptation.after(frame, s.scene);
+  s.adaptation.after(frame, s.grid, s.scene);
   return &s.scene;
 }
 
@@ -131,7 +131,7 @@ void Vision::place(const Pose& pose) {
 
 Profile Vision::profile() const {
   Profile adapted = state_->profile;
-  state_->adaptation.lights().store(adapted);
+  state_->adaptation.store(adapted);
   return adapted;
 }
 

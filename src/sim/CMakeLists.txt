@@ -5,7 +5,7 @@ ocellus_module(sim
     renderer.cpp robots.cpp score.cpp sensor.cpp shapes.cpp sizes.cpp stage.cpp tiles.cpp trace.cpp
     camcorder.cpp mechanics.cpp physique.cpp simulator.cpp
     outcome_text.cpp scenario.cpp scenarios/driver.cpp scenarios/waypoints.cpp
-    scenarios/chase.cpp scenarios/light_change.cpp
+    scenarios/chase.cpp scenarios/light_change.cpp scenarios/light_hour.cpp
   PUBLIC ocellus::core ocellus::field ocellus::robot
   PRIVATE ocellus::formats hwy::hwy nlohmann_json::nlohmann_json)
 target_include_directories(ocellus_sim PRIVATE .)

@@ -26,7 +26,7 @@ std::optional<double> value_of(const Figure& figure, std::span<const Trial> tria
 }  // namespace
 
 std::span<const Scenario> scenarios() {
-  static const std::array all{waypoints_scenario(), light_change_scenario()};
+  static const std::array all{waypoints_scenario(), light_change_scenario(), light_hour_scenario()};
   return all;
 }
 

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ocellus/core/ramp.hpp"
-
 namespace ocellus {
 namespace {
 
 constexpr double kNever = 1e9;
-constexpr double kJustNow = 1;  // Seconds.
-constexpr double kAWhile = 4;
+constexpr double kJustNow = 1;          // Seconds.
+constexpr int kLessons = 2;             // In play, for each new light.
 constexpr double kLongestPause = 0.25;  // A longer one is no more evidence of anything.
 
 bool all_have_floor(const Profile& profile) {
@@ -27,8 +25,8 @@ Adaptation::Adaptation(const Profile& profile, const VisionOptions& options)
       camera_(profile.camera),
       method_(all_have_floor(profile) ? options.light_method : LightMethod::kOff),
       stills_(options.stills),
-      steps_(camera_.view),
       lights_(profile),
+      belief_(camera_.view),
       watch_(field_, camera_.size, camera_.hidden, camera_.view),
       tutor_(options.launcher, options.live),
       seen_ago_(field_.colors.size() + 1, kNever),
@@ -46,8 +44,9 @@ void Adaptation::before(const ImageView& frame, Scene& scene) {
   } else {
     elapsed_ = std::clamp(scene.time - last_time_.value_or(scene.time), 0.0, kLongestPause);
     // The light that was calibrated last is the likeliest to be on.
-    if (!std::exchange(last_time_, scene.time))
+    if (!std::exchange(last_time_, scene.time)) {
       choose_by_fit(frame, camera_.view == View::kForward ? 3 : 1.5);
+    }
     if (const std::optional<LessonResult> result = tutor_.collect()) on_result(*result, scene);
     published_ ? watch_as_published(frame, scene) : watch(frame, scene);
   }
@@ -79,20 +78,28 @@ void Adaptation::watch(const ImageView& frame, Scene& scene) {
     tutor_.cancel();
     status_ = LightStatus::kKnown;
   }
-  if (reading.kind == LightReading::Kind::kStep) return on_step(reading, scene);
-  if (!scene.light.flicker) follow_drift(reading, unread, scene);
+  if (reading.kind == LightReading::Kind::kStep) {
+    const LogColor floor = belief_.after(reading);
+    // By now the floor has been seen in more places than when the light was met.
+    if (novelty_) lights_.correct(current_, belief_.floor());
+    return move_to(floor, true, scene);
+  }
+  belief_.add(reading, unread);
+  if (const std::optional<FloorBelief::Drift> drift = belief_.drift(unrest > 0)) {
+    move_to(drift->floor, drift->is_quick, scene);
+  }
 }
 
 // The signatures alone decide. The floor is read only to give a new light its first table.
 void Adaptation::watch_as_published(const ImageView& frame, Scene& scene) {
-  lately_ = watch_.update(frame, *palette()).floor.value_or(lately_);
-  age_ += elapsed_;
+  if (const std::optional<LogColor> floor = watch_.update(frame, *palette()).floor) {
+    belief_.reset(*floor, 0);
+  }
   if (published_->in_use() != lights_[current_].id) published_->use(lights_[current_].id);
   const SignatureVerdict verdict = published_->update(frame);
   if (verdict.kind == SignatureVerdict::Kind::kKeep) return;
-  const std::shared_ptr<const Palette> was = palette();
-  const LogColor floor = lately_;
-  abandon_novelty();
+  const LogColor floor = belief_.floor();
+  leave_novelty();
   const std::optional<int> known = lights_.find_id(verdict.palette);
   if (known && verdict.kind == SignatureVerdict::Kind::kSwitch) {
     use(*known);
@@ -102,71 +109,33 @@ void Adaptation::watch_as_published(const ImageView& frame, Scene& scene) {
   if (const std::optional<int> alike = lights_.match(floor)) {
     use(lights_.add(*lights_[*alike].palette, floor));
   } else {
-    start_learning(floor, was);
+    start_learning(floor);
   }
   published_->gather(lights_[current_].id);
   scene.events.emplace_back("light_changed");
 }
 
-void Adaptation::on_step(const LightReading& reading, Scene& scene) {
-  // The floor in view is lit as its place is. A step that was seen to happen is free of that, but
-  // carries over any error about the light before, which the mean of many places shows up.
-  LogColor floor = reading.shift ? believed_floor() + *reading.shift : *reading.floor;
-  if (reading.floor) {
-    floor = floor + static_cast<float>(0.3 * ramp(reading.floor_share, 0.2, 0.4)) *
-                        (*reading.floor - floor);
-  }
+void Adaptation::move_to(LogColor floor, bool is_quick, Scene& scene) {
   const std::shared_ptr<const Palette> was = palette();
-  move_to(floor, scene);
-  if (novelty_ || palette() == was) scene.events.emplace_back("light_changed");
-}
-
-LogColor Adaptation::believed_floor() const {
-  const double trust = (lights_.is_given(current_) ? 0.4 : 0.7) * std::min(age_ / kAWhile, 1.0);
-  return usual_ + static_cast<float>(trust) * (all_along_ - usual_);
-}
-
-void Adaptation::follow_drift(const LightReading& reading, double unread, Scene& scene) {
-  constexpr double kMoment = 0.5;
-  // A strip of floor is mostly the wall's shadow.
-  const double seen = unread * ramp(reading.floor_share, 0.2, 0.4);
-  if (seen == 0) return;
-  age_ += seen;
-  const auto approach = [&](LogColor& mean, double span) {
-    mean = mean + static_cast<float>(seen / std::min(span, age_)) * (*reading.floor - mean);
-  };
-  approach(lately_, kMoment);
-  approach(all_along_, kAWhile);
-
-  // Light that calibration saw somewhere on the floor is no drift.
-  const auto strays = [&](LogColor mean, float limit) {
-    const float leeway = limit * 0.6F * lights_[current_].floor_spread;
-    return steps_.in(shift_between(usual_, mean), leeway) > limit;
-  };
-  const bool plainly = age_ > kMoment && strays(lately_, 2.2F);
-  if (!plainly && !(age_ > kAWhile && strays(all_along_, 1.5))) return;
-  move_to(plainly ? lately_ : all_along_, scene);
-  if (novelty_ && plainly) scene.events.emplace_back("light_changed");
-}
-
-void Adaptation::move_to(LogColor floor, Scene& scene) {
-  const std::shared_ptr<const Palette> was =
-      novelty_ && novelty_->lessons == 0 ? novelty_->former : palette();
-  const std::shared_ptr<const Palette> in_use = palette();
-  abandon_novelty();
-  if (const std::optional<int> known = lights_.match(floor)) {
+  leave_novelty();
+  const std::optional<int> known = lights_.match(floor);
+  if (known) {
     use(*known);
-    if (palette() != in_use) scene.events.emplace_back("light_switched");
-    return;
+  } else {
+    start_learning(floor);
   }
-  start_learning(floor, was);
+  if (known && palette() != was) {
+    scene.events.emplace_back("light_switched");
+  } else if (is_quick) {
+    scene.events.emplace_back("light_changed");
+  }
 }
 
-void Adaptation::start_learning(LogColor floor, const std::shared_ptr<const Palette>& former) {
+void Adaptation::start_learning(LogColor floor) {
+  former_ = palette();
   use(lights_.add(lights_.guess_for(floor), floor));
   status_ = LightStatus::kChanged;
-  before_learning_ = former;
-  novelty_ = {former};
+  novelty_.emplace();
   for (std::size_t label = 1; label < seen_ago_.size(); ++label) {
     if (seen_ago_[label] < kJustNow) novelty_->awaited.push_back(static_cast<Label>(label));
   }
@@ -177,23 +146,34 @@ void Adaptation::start_learning(LogColor floor, const std::shared_ptr<const Pale
 void Adaptation::use(int index) {
   current_ = index;
   lights_.note_use(index);
-  usual_ = lately_ = all_along_ = lights_[index].floor;
-  age_ = 0;
+  belief_.reset(lights_[index].floor, lights_[index].floor_spread);
   status_ = LightStatus::kKnown;
   awaits_pose_ = false;
 }
 
-// A light that went before anything was learned under it may have been something in the way.
-void Adaptation::abandon_novelty() {
-  const std::shared_ptr<const Palette> in_use = palette();
+// A light that went before anything was learned under it may have been something in the way. Nor is
+// one kept that could not be learned, or that proved to be a calibrated one after all.
+void Adaptation::leave_novelty() {
   tutor_.cancel();
-  if (novelty_ && (novelty_->lessons == 0 || status_ == LightStatus::kFailed)) {
-    lights_.remove(current_);
-  } else if (!lights_.is_given(current_) && !published_) {
-    lights_.leave(current_, believed_floor());
-  }
-  current_ = lights_.find(in_use);
+  if (!novelty_) return;
+  const bool taught_nothing = is_unlearned();
   novelty_.reset();
+  if (taught_nothing || lights_.repeats_calibration(current_)) drop_current();
+}
+
+bool Adaptation::is_unlearned() const {
+  return novelty_ && (novelty_->lessons == 0 || status_ != LightStatus::kKnown);
+}
+
+void Adaptation::store(Profile& profile) const {
+  Repertoire learned = lights_;
+  if (is_unlearned()) learned.remove(current_);
+  learned.store(profile);
+}
+
+void Adaptation::drop_current() {
+  lights_.remove(current_);
+  use(lights_.find(former_));
 }
 
 // The first lesson in play is quick. The second takes its time, to see more of the field.
@@ -201,17 +181,16 @@ void Adaptation::begin_lesson(Lesson::Kind kind) {
   constexpr int kSlowSpacing = 12;
   Lesson lesson{kind,      field_,
                 camera_,   Evidence(field_, camera_),
-                palette(), lights_.anchor_for(usual_).palette};
+                palette(), lights_.anchor_for(belief_.floor()).palette};
   const bool is_second = kind == Lesson::Kind::kPlay && novelty_->lessons > 0;
   if (kind == Lesson::Kind::kPlay && !is_second) {
-    lesson.former = novelty_->former;
+    lesson.former = former_;
     lesson.awaited = novelty_->awaited;
   }
   tutor_.begin(std::move(lesson), is_second ? kSlowSpacing : 1);
 }
 
 void Adaptation::on_result(const LessonResult& result, Scene& scene) {
-  constexpr int kLessons = 2;
   using Best = LessonResult::Best;
   if (cold_lessons_ > 0) return on_cold_result(result, scene);
   if (result.best == Best::kFormer) {
@@ -236,24 +215,27 @@ void Adaptation::on_strange() {
     status_ = LightStatus::kFailed;
     return;
   }
-  if (cold_lessons_++ == 0) abandon_novelty();
+  if (cold_lessons_++ == 0) leave_novelty();
   status_ = LightStatus::kChanged;
   begin_lesson(Lesson::Kind::kCold);
 }
 
 void Adaptation::on_cold_result(const LessonResult& result, Scene& scene) {
   if (result.best != LessonResult::Best::kNew || !result.is_sound) return;
-  before_learning_ = palette();
+  former_ = palette();
   const LogColor floor = log_of(result.palette->find(field_.floor.color)->typical);
   use(lights_.add(*result.palette, floor));
   cold_lessons_ = 0;
-  novelty_ = {.former = before_learning_, .refitted = true, .lessons = 1};
+  novelty_ = {.refitted = true, .lessons = 1};
   scene.events.insert(scene.events.end(), {"light_changed", "light_relearned"});
   begin_lesson(Lesson::Kind::kPlay);
 }
 
-void Adaptation::after(const ImageView& frame, const Scene& scene) {
+void Adaptation::after(const ImageView& frame, const LabelImage& grid, Scene& scene) {
   if (stills_ || method_ == LightMethod::kOff) return;
+  const bool flickered = scene.light.flicker.has_value();
+  scene.light.flicker = flicker_.update(frame, scene.time, grid, field_.floor.color);
+  if (scene.light.flicker && !flickered) scene.events.emplace_back("flicker");
   for (double& ago : seen_ago_) ago += elapsed_;
   for (const SeenObject& object : scene.objects) seen_ago_[object.color] = 0;
   check_pose(scene);
@@ -270,19 +252,19 @@ void Adaptation::check_pose(const Scene& scene) {
   if (pose_ago_ > kPatience) status_ = LightStatus::kFailed;
   if (seen && !tutor_.is_busy()) {
     awaits_pose_ = false;
-    if (status_ == LightStatus::kFailed && novelty_->unsound < 2) status_ = LightStatus::kKnown;
+    if (status_ == LightStatus::kFailed && novelty_->unsound < kLessons)
+      status_ = LightStatus::kKnown;
   }
 }
 
 bool Adaptation::roll_back() {
   if (lights_.is_given(current_)) return false;
-  const LogColor floor = all_along_;
+  const LogColor floor = belief_.floor();
   tutor_.cancel();
   novelty_.reset();
-  lights_.remove(current_);
-  use(lights_.find(before_learning_));
+  drop_current();
   // Otherwise the same light would be taken for drift, and learned again.
-  usual_ = lately_ = all_along_ = floor;
+  belief_.reset(floor, lights_[current_].floor_spread);
   return true;
 }
 

@@ -31,6 +31,7 @@ Repertoire::Light Repertoire::measured(Palette palette) const {
   return light;
 }
 
+// Beyond 1 it is another light. A table bears more than the least step of brightness.
 float Repertoire::distance(int index, LogColor floor) const {
   const LogColor shift = shift_between(lights_[index].floor, floor);
   return std::hypot(shift.brightness() / (1.6F * steps_.brightness),
@@ -77,11 +78,10 @@ void Repertoire::replace(int index, std::shared_ptr<const Palette> palette) {
   lights_[index].palette = std::move(palette);
 }
 
-void Repertoire::leave(int index, LogColor floor) {
-  lights_[index].floor = floor;
-  for (int i = 0; i < given_; ++i) {
-    if (distance(i, floor) < 0.8F) return remove(index);
-  }
+bool Repertoire::repeats_calibration(int index) const {
+  constexpr float kPlainly = 0.8F;
+  const LogColor floor = lights_[index].floor;
+  return distance(static_cast<int>(&anchor_for(floor) - lights_.data()), floor) < kPlainly;
 }
 
 void Repertoire::remove(int index) { lights_.erase(lights_.begin() + index); }

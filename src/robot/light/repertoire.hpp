@@ -32,7 +32,7 @@ class Repertoire {
 
   /// The light that has this floor, as nearly as can be told.
   [[nodiscard]] std::optional<int> match(LogColor floor) const;
-  [[nodiscard]] float distance(int index, LogColor floor) const;
+  [[nodiscard]] bool repeats_calibration(int index) const;
 
   /// The nearest calibrated light. Starting from those alone keeps one lesson's errors out of the
   /// next.
@@ -46,9 +46,7 @@ class Repertoire {
   void replace(int index, std::shared_ptr<const Palette> palette);
   void remove(int index);
 
-  /// Takes leave of a light that was learned in play, whose floor is by now better known. If that
-  /// shows it to be a calibrated one after all, it is dropped.
-  void leave(int index, LogColor floor);
+  void correct(int index, LogColor floor) { lights_[index].floor = floor; }
   void note_use(int index) { lights_[index].used_at = ++uses_; }
 
   /// The index of a palette, or that of the first if it has been dropped.
@@ -60,6 +58,7 @@ class Repertoire {
   void store(Profile& profile) const;
 
  private:
+  [[nodiscard]] float distance(int index, LogColor floor) const;
   [[nodiscard]] Light measured(Palette palette) const;
 
   Label floor_;

@@ -65,7 +65,7 @@ Result<Profile> Chase::calibrate(std::span<const Dimmer> settings) const {
   return *std::move(profile);
 }
 
-// It bounces off the lines' ends of the field, and is kicked away when caught or long unreached.
+// It stays off the walls, and is kicked away when caught or long unreached.
 void Chase::roll_ball() {
   constexpr double kDrag = 0.6;
   constexpr int kPatience = 90;
@@ -100,6 +100,14 @@ void Chase::film(const TimedFrame& frame, Vision& vision, const Scene& scene,
                  const Profile& profile) const {
   if (!options_.film) return;
   options_.film(draw_overlay(frame.image, vision.labels(frame.image), scene, profile));
+}
+
+Trial run_chase(const TrialOptions& options, Result<> (*play)(Chase&, Trial&)) {
+  Chase chase(options);
+  Trial trial;
+  if (const Result<> done = play(chase, trial); !done)
+    trial.failures.push_back(done.error().message);
+  return trial;
 }
 
 }  // namespace ocellus::sim

@@ -39,7 +39,6 @@ class Chase {
 
   [[nodiscard]] int cycles() const { return cycles_; }
   [[nodiscard]] const Shot& shot() const { return simulator_.shot(); }
-  [[nodiscard]] const Field& field() const { return field_; }
   [[nodiscard]] Chance& chance() { return chance_; }
 
  private:
@@ -56,5 +55,8 @@ class Chase {
   int kicked_at_ = 0;
   int cycles_ = 0;
 };
+
+/// One trial, which fails if `play` does.
+[[nodiscard]] Trial run_chase(const TrialOptions& options, Result<> (*play)(Chase&, Trial&));
 
 }  // namespace ocellus::sim

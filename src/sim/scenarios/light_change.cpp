@@ -199,19 +199,11 @@ Result<> play(Chase& chase, Trial& trial) {
   return {};
 }
 
-Trial run(const TrialOptions& options) {
-  Chase chase(options);
-  Trial trial;
-  if (const Result<> done = play(chase, trial); !done)
-    trial.failures.push_back(done.error().message);
-  return trial;
-}
-
 }  // namespace
 
 Scenario light_change_scenario() {
   return {"light-change", "A robot chases a ball for a minute while the light steps about",
-          kFigures, run};
+          kFigures, [](const TrialOptions& options) { return run_chase(options, play); }};
 }
 
 }  // namespace ocellus::sim

@@ -7,5 +7,6 @@ namespace ocellus::sim {
 
 [[nodiscard]] Scenario waypoints_scenario();
 [[nodiscard]] Scenario light_change_scenario();
+[[nodiscard]] Scenario light_hour_scenario();
 
 }  // namespace ocellus::sim

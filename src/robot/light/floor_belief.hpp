@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+
+#include "ocellus/vision/light_watch.hpp"
+
+namespace ocellus {
+
+/// What colour the floor has under the present light, over the whole field. Any one view of it is
+/// also coloured by its place: by the nearest lamp, and by shadows.
+class FloorBelief {
+ public:
+  explicit FloorBelief(View view) : steps_(view) {}
+
+  /// Starts again from a palette's floor, whose brightness calibration saw stray by `spread`.
+  void reset(LogColor floor, float spread);
+
+  /// Takes in a steady reading that stands for some seconds.
+  void add(const LightReading& reading, double seconds);
+
+  [[nodiscard]] LogColor floor() const;
+
+  /// What it has become by a step.
+  [[nodiscard]] LogColor after(const LightReading& step) const;
+
+  struct Drift {
+    LogColor floor;
+    bool is_quick = false;  ///< It took no more than a second or so.
+  };
+
+  /// Where it has gone with no step, once that is further than any place would explain. Under
+  /// flicker only the mean of some seconds tells.
+  [[nodiscard]] std::optional<Drift> drift(bool flickers) const;
+
+ private:
+  [[nodiscard]] bool strays(LogColor mean, float steps) const;
+
+  LeastStep steps_;
+  LogColor start_;
+  float spread_ = 0;
+  double seen_ = 0;  // Seconds.
+  LogColor lately_;
+  LogColor all_along_;  // Over long enough for a robot to see the floor in several places.
+};
+
+}  // namespace ocellus
