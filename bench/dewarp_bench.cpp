@@ -69,17 +69,7 @@ Result<std::vector<double>> bench_row(Dewarper& dewarper, Size size, PixelFormat
   }
   const std::vector<double> times = race(runners);
   hwy::DisableTargets(0);
-
-  const double opencv = *std::min_element(times.begin(), times.begin() + modes);
-  fmt::print(" {:>8.0f} |", opencv);
-  std::vector<double> ratios;
-  for (const double time : std::span(times).subspan(modes)) {
-    ratios.push_back(opencv / time);
-    fmt::print(" {:>8.1f} | {:>5.1f} |", time, ratios.back());
-  }
-  fmt::print("\n");
-  std::fflush(stdout);
-  return ratios;
+  return print_times(times, modes);
 }
 
 }  // namespace
@@ -88,11 +78,7 @@ Result<> bench_dewarp() {
   const std::vector<InstructionSet> sets = instruction_sets();
   fmt::print("\nDewarping: one thread, median microseconds; the fastest mode of cv::remap {}\n\n",
              CV_VERSION);
-  fmt::print("| {:<23} | {:>8} |", "Picture", "OpenCV");
-  for (const InstructionSet& set : sets) fmt::print(" {:>8} | Ratio |", set.name);
-  fmt::print("\n|{:-<25}|{:->10}|", "", ":");
-  for (std::size_t i = 0; i < sets.size(); ++i) fmt::print("{:->10}|{:->7}|", ":", ":");
-  fmt::print("\n");
+  print_heading("Picture", sets);
 
   std::vector<std::vector<double>> gray;
   std::vector<std::vector<double>> color;

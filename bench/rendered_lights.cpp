@@ -71,4 +71,9 @@ void run(int worlds) {
 }  // namespace
 }  // namespace ocellus::test
 
-int main(int argc, char** argv) { ocellus::test::run(argc > 1 ? std::stoi(argv[1]) : 20); }
+int main(int argc, char** argv) try {
+  ocellus::test::run(argc > 1 ? std::stoi(argv[1]) : 20);
+} catch (const std::exception&) {
+  std::fputs("usage: ocellus_lights [WORLDS]\n", stderr);
+  return 2;
+}

@@ -78,17 +78,7 @@ Result<std::vector<double>> bench_row(const std::vector<cv::Mat>& frames,
   }
   const std::vector<double> times = race(runners);
   hwy::DisableTargets(0);
-
-  const double opencv = *std::min_element(times.begin(), times.begin() + rivals);
-  fmt::print(" {:>8.0f} |", opencv);
-  std::vector<double> ratios;
-  for (const double time : std::span(times).subspan(rivals)) {
-    ratios.push_back(opencv / time);
-    fmt::print(" {:>8.1f} | {:>5.1f} |", time, ratios.back());
-  }
-  fmt::print("\n");
-  std::fflush(stdout);
-  return ratios;
+  return print_times(times, rivals);
 }
 
 }  // namespace
@@ -97,11 +87,7 @@ Result<> bench_signature(const std::vector<Picture>& pictures) {
   const std::vector<InstructionSet> sets = instruction_sets();
   fmt::print("\nSignatures: one thread, median microseconds; the fastest recipe in OpenCV {}\n\n",
              CV_VERSION);
-  fmt::print("| {:<23} | {:>8} |", "Frame", "OpenCV");
-  for (const InstructionSet& set : sets) fmt::print(" {:>8} | Ratio |", set.name);
-  fmt::print("\n|{:-<25}|{:->10}|", "", ":");
-  for (std::size_t i = 0; i < sets.size(); ++i) fmt::print("{:->10}|{:->7}|", ":", ":");
-  fmt::print("\n");
+  print_heading("Frame", sets);
 
   std::vector<std::vector<double>> rows;
   for (const Picture& picture : pictures) {

@@ -12,7 +12,6 @@ namespace {
 
 using ByRow = Burst::ByRow;
 using Complex = std::complex<float>;
-constexpr int kRows = Burst::kRows;
 constexpr int kSteps = Burst::kFrames - 1;
 
 constexpr float kLeastDepth = 0.025F;
