@@ -3,7 +3,7 @@ ocellus_module(vision
           floor_map.cpp line_map.cpp line_scanner.cpp localiser.cpp
           object_placer.cpp obstacles.cpp pose_fit.cpp pose_search.cpp
           edge_fit.cpp edge_trace.cpp landmark_localiser.cpp landmark_search.cpp
-          pose_filter.cpp scenery.cpp
+          pose_filter.cpp scenery.cpp slivers.cpp
           floor_guess.cpp frame_shift.cpp light_probes.cpp light_watch.cpp
           patch.cpp ridges.cpp target.cpp tracker.cpp
           flicker/bands.cpp flicker/beat.cpp flicker/watch.cpp

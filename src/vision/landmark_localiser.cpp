@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "ocellus/vision/slivers.hpp"
+
 namespace ocellus {
 namespace {
 
 constexpr int kLeastProbes = 6;
 constexpr double kLeastSupport = 0.6;
 constexpr double kFirmSupport = 0.8;
+constexpr double kPlainSupport = 0.88;
 constexpr double kLongestUnconfirmed = 4;  // Seconds.
 
 }  // namespace
@@ -40,7 +43,7 @@ const Localisation& LandmarkLocaliser::update(const LabelledFrame& frame, double
   }
   if (track_) track_->filter.predict(motion, elapsed);
   if (const std::optional<Pose> pose = std::exchange(placed_at_, std::nullopt)) {
-    track_ = Track{{belief_about(*pose, 2 * widest_error_, 0.15), motion}, time};
+    track_ = Track{{belief_about(*pose, 2 * widest_error_, 0.15), motion}, pose->heading, 2, time};
   }
   result_.status = PoseStatus::kLost;
   result_.pose.reset();
@@ -48,12 +51,14 @@ const Localisation& LandmarkLocaliser::update(const LabelledFrame& frame, double
   if (track_ && follow(*track_, frame, time)) return result_;
 
   const std::span<const EdgeFit> found = search_.find(frame, lean_);
-  if (found.size() == 1) {
-    confirm(track_.emplace(Track{{found.front(), motion}}), found.front(), time);
-    return result_;
+  if (found.empty()) return result_;
+  // The best of several is followed too, as the next frames may settle it.
+  const EdgeFit& best = found.front();
+  confirm(track_.emplace(Track{{best, motion}, best.pose.heading, found.size() == 1 ? 0 : -1}),
+          best, time);
+  if (!result_.pose) {
+    for (const EdgeFit& rival : found.subspan(1)) result_.candidates.push_back(rival.pose);
   }
-  if (!found.empty()) result_.status = PoseStatus::kAmbiguous;
-  for (const EdgeFit& fit : found) result_.candidates.push_back(fit.pose);
   return result_;
 }
 
@@ -61,6 +66,7 @@ const Localisation& LandmarkLocaliser::update(const LabelledFrame& frame, double
 bool LandmarkLocaliser::follow(Track& track, const LabelledFrame& frame, double time) {
   const EdgeFit fit = fitter_.fit(frame, track.filter.belief(), lean_);
   if (fit.probes < kLeastProbes) {
+    track.suspect = track.suspect || (fit.probes >= kLeastProbes / 2 && fit.support == 0);
     if (!track.suspect) report(track, PoseStatus::kPredicted, 0);
     return !track.suspect;
   }
@@ -74,29 +80,47 @@ bool LandmarkLocaliser::follow(Track& track, const LabelledFrame& frame, double 
   return true;
 }
 
-void LandmarkLocaliser::confirm(Track& track, const EdgeFit& fit, double time) {
+// One landmark with a wall behind it may fit several poses. More are needed, or more of the view.
+bool LandmarkLocaliser::is_beyond_chance(const Track& track, const EdgeFit& fit) const {
   constexpr int kManyProbes = 24;
+  const bool is_close = fit.support >= 0.92 && fit.probes >= kManyProbes && fit.missing == 0;
+  const double swept =
+      2 * scenery_.half_view() + std::abs(wrapped(fit.pose.heading - track.first_heading));
+  const int signs = track.credit + static_cast<int>(track.witnesses.count()) + (is_close ? 1 : 0) +
+                    (swept > 1.5 ? 1 : 0);
+  return track.witnesses.any() &&
+         fit.support >= (track.credit > 0 ? kFirmSupport : kPlainSupport) && signs >= 3;
+}
+
+void LandmarkLocaliser::confirm(Track& track, const EdgeFit& fit, double time) {
   constexpr double kLeanRate = 0.1;
   latest_lean_ = fit.lean;
+  const bool is_first = !std::exchange(track.followed, true);
   track.confirmed_at = time;
   const bool firm =
       fit.support >= kFirmSupport && static_cast<int>(fit.witnesses.count()) > fit.missing;
-  if (firm) {
-    track.witnesses |= fit.witnesses;
-    track.trusted = track.trusted || track.witnesses.count() >= 2 ||
-                    (fit.probes >= kManyProbes && fit.support >= 0.9);
-  }
+  if (firm) track.witnesses |= fit.witnesses;
+  // The frame that could not choose between two poses does not make either sure.
+  track.trusted =
+      track.trusted || ((track.credit >= 0 || !is_first) && is_beyond_chance(track, fit));
   if (firm && track.trusted) lean_ = lean_ + kLeanRate * (fit.lean - lean_);
-  report(track, firm ? PoseStatus::kSeen : PoseStatus::kPredicted, fit.support);
+  // A far landmark and a far wall look much the same from a step nearer.
+  const bool plain = firm && (fit.support >= kPlainSupport || fit.witnesses.count() >= 2);
+  report(track, plain ? PoseStatus::kSeen : PoseStatus::kPredicted, fit.support);
 }
 
 void LandmarkLocaliser::keep_to_field(const LabelImage& by_color, LabelImage& labels) {
-  if (!result_.pose) return;
-  scenery_.look_from(*result_.pose, latest_lean_);
+  // Poses that cannot be told apart show the field's bounds in the same place.
+  if (!track_ || track_->suspect || result_.status == PoseStatus::kLost) return;
+  scenery_.look_from(track_->filter.pose(), latest_lean_);
+  ColorSet classes = ColorSet().set(kUnknown);
+  for (const Face& face : scenery_.faces())
+    classes[face.color] = classes[face.color] || !face.is_wall;
+  const LabelImage cleaned = without_slivers(by_color, classes);
   for (int y = 0; y < labels.height(); ++y) {
     for (int x = 0; x < labels.width(); ++x) {
       const std::optional<Ray> ray = scenery_.camera().ray({1.0 * x, 1.0 * y});
-      labels(x, y) = ray && scenery_.cast(*ray) != Scenery::kBeyond ? by_color(x, y) : kUnknown;
+      labels(x, y) = ray && scenery_.cast(*ray) != Scenery::kBeyond ? cleaned(x, y) : kUnknown;
     }
   }
 }

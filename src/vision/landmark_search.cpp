@@ -13,11 +13,15 @@ constexpr int kCells = 8000;
 constexpr std::size_t kMostTelling = 240;
 constexpr int kMostPatches = 6;
 constexpr int kMostFacesOfAColor = 8;
-constexpr int kAroundCircle = 48;
+constexpr int kAroundCircle = 72;
 constexpr int kMostFits = 12;
 
-bool alike(const Pose& a, const Pose& b, double distance) {
-  return norm(a.position - b.position) < distance && std::abs(wrapped(a.heading - b.heading)) < 0.1;
+// Whether two fits are one pose, as far as the first can tell.
+bool alike(const EdgeFit& first, const EdgeFit& second) {
+  const Vec2 apart = second.pose.position - first.pose.position;
+  const Vec3 change{apart.x, apart.y, wrapped(second.pose.heading - first.pose.heading)};
+  return (norm(apart) < 0.05 && std::abs(change.z) < 0.05) ||
+         dot(change, first.information * change) < 16;
 }
 
 }  // namespace
@@ -157,7 +161,7 @@ std::span<const EdgeFit> LandmarkSearch::find(const LabelledFrame& frame, Lean l
   ranked_.clear();
   int fits = 0;
   for (auto guess = guesses_.begin(); guess != guesses_.end() && fits < kMostFits; ++guess) {
-    if (guess->agreement <= 0) break;
+    if (guess->agreement < -0.3) break;
     const auto is_near = [&](const Guess& better) {
       return norm(better.pose.position - guess->pose.position) < 0.2 * guess->range;
     };
@@ -180,11 +184,7 @@ std::span<const EdgeFit> LandmarkSearch::find(const LabelledFrame& frame, Lean l
   std::ranges::sort(ranked_, std::greater{}, &std::pair<double, EdgeFit>::first);
   found_.clear();
   for (const auto& [score, fit] : ranked_) {
-    const Mat3 covariance = inverse(fit.information);
-    const double distance = std::max(0.1, 2 * std::sqrt(covariance.x.x + covariance.y.y));
-    const auto is_same = [&, pose = fit.pose](const EdgeFit& better) {
-      return alike(better.pose, pose, distance);
-    };
+    const auto is_same = [&other = fit](const EdgeFit& better) { return alike(better, other); };
     const auto& [top_score, top] = ranked_.front();
     const bool rivals =
         score > top_score - kClearLead ||

@@ -23,9 +23,12 @@ PoseFilter::PoseFilter(const PoseBelief& start, const Motion& motion)
 // What was learned of one direction says less and less of another.
 void PoseFilter::turn_course(Vec2 rolled) {
   constexpr double kLeastMove = 0.005;
-  constexpr double kUnrelated = 0.6;  // Radians.
+  constexpr double kWobble = 0.2;  // Radians.
+  constexpr double kUnrelated = 0.6;
   if (norm(rolled) < kLeastMove) return;
-  const double change = wrapped(angle_of(rolled) - std::exchange(course_, angle_of(rolled)));
+  double change = wrapped(angle_of(rolled) - course_);
+  if (std::abs(change) < kWobble) change = 0;
+  course_ += change;
   const double kept = std::exp(-std::abs(change) / kUnrelated - norm(rolled) / 20);
   const Mat3 fade = diagonal({kept, kept, 1});
   const double fresh = (1 - kept * kept) * squared(kSlip);

@@ -25,20 +25,25 @@ class LandmarkLocaliser {
   /// Forgets the pose.
   void reset();
 
-  /// If the latest frame gave a pose, `labels` becomes `by_color` wherever the field shows from
-  /// there, and `kUnknown` beyond it. What class a place should have plays no part.
+  /// If the latest frame fitted a pose, `labels` becomes `by_color` wherever the field shows from
+  /// there, and `kUnknown` beyond it. Landmarks' colours lose their slivers. What class a
+  /// place should have plays no part.
   void keep_to_field(const LabelImage& by_color, LabelImage& labels);
 
  private:
   struct Track {
     PoseFilter filter;
+    double first_heading = 0;
+    int credit = 0;  // It starts above 0 if it was placed, and below if it had a rival.
     double confirmed_at = 0;
     Witnesses witnesses;
-    bool trusted = false;  // More speaks for it than one landmark could by chance.
+    bool followed = false;
+    bool trusted = false;  // More has spoken for it than chance could.
     bool suspect = false;  // A frame did not fit it, and no landmark has since.
   };
 
   [[nodiscard]] bool follow(Track& track, const LabelledFrame& frame, double time);
+  [[nodiscard]] bool is_beyond_chance(const Track& track, const EdgeFit& fit) const;
   void confirm(Track& track, const EdgeFit& fit, double time);
   void report(const Track& track, PoseStatus status, double support);
 
