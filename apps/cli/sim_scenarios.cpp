@@ -26,7 +26,7 @@ struct RunArguments {
 Result<> list_scenarios() {
   std::string text;
   for (const sim::Scenario& scenario : sim::scenarios()) {
-    text += fmt::format("{:<14}{}\n", scenario.name, scenario.description);
+    text += fmt::format("{:<22}{}\n", scenario.name, scenario.description);
   }
   return print(text);
 }

@@ -4,6 +4,8 @@ ocellus_module(sim
     hall.cpp lighting.cpp mirror_shape.cpp paint.cpp preview.cpp projection.cpp props.cpp
     renderer.cpp robots.cpp score.cpp sensor.cpp shapes.cpp sizes.cpp stage.cpp tiles.cpp trace.cpp
     camcorder.cpp mechanics.cpp physique.cpp simulator.cpp
+    scenarios/color_tour.cpp scenarios/tour_exam.cpp scenarios/touring.cpp
+    scenarios/tour_again.cpp scenarios/venues.cpp
     outcome_text.cpp scenario.cpp scenarios/driver.cpp scenarios/waypoints.cpp
     scenarios/chase.cpp scenarios/light_change.cpp scenarios/light_hour.cpp
   PUBLIC ocellus::core ocellus::field ocellus::robot

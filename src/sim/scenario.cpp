@@ -26,7 +26,14 @@ std::optional<double> value_of(const Figure& figure, std::span<const Trial> tria
 }  // namespace
 
 std::span<const Scenario> scenarios() {
-  static const std::array all{waypoints_scenario(), light_change_scenario(), light_hour_scenario()};
+  static const std::array all{waypoints_scenario(),
+                              light_change_scenario(),
+                              light_hour_scenario(),
+                              color_tour_scenario(Planner::kWholeTour),
+                              color_tour_scenario(Planner::kGreedy),
+                              corridor_tour_scenario(Planner::kWholeTour),
+                              corridor_tour_scenario(Planner::kGreedy),
+                              tour_again_scenario()};
   return all;
 }
 

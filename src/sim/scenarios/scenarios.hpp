@@ -1,11 +1,15 @@
 #pragma once
 
+#include "ocellus/robot/tour.hpp"
 #include "ocellus/sim/scenario.hpp"
 
 // Each has a file of its own, and a place in the list in scenario.cpp.
 namespace ocellus::sim {
 
 [[nodiscard]] Scenario waypoints_scenario();
+[[nodiscard]] Scenario color_tour_scenario(Planner planner);
+[[nodiscard]] Scenario corridor_tour_scenario(Planner planner);
+[[nodiscard]] Scenario tour_again_scenario();
 [[nodiscard]] Scenario light_change_scenario();
 [[nodiscard]] Scenario light_hour_scenario();
 
