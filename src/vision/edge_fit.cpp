@@ -151,7 +151,7 @@ void EdgeFitter::probe_floor_edge(const Round& round) {
       const double facing = cross(way, wall.to - wall.from);
       const double range = cross(wall.from - round.eye, wall.to - wall.from) / facing;
       const double share = cross(wall.from - round.eye, way) / facing;
-      if (!(facing > 0 && range > 0 && share >= 0 && share < 1)) continue;
+      if (facing <= 0 || range <= 0 || share < 0 || share >= 1) continue;
       const Vec2 place = round.eye + range * way;
       probe({index, place, 0}, {0, 0, -range - eye_height * eye_height / range}, round);
       const double rise = wall.top - eye_height;

@@ -38,9 +38,8 @@ void LandmarkLocaliser::place(const Pose& pose) {
 const Localisation& LandmarkLocaliser::update(const LabelledFrame& frame, double time,
                                               const Motion& motion) {
   const double elapsed = time - std::exchange(last_time_, time);
-  if (track_ && !(elapsed >= 0 && time - track_->confirmed_at < kLongestUnconfirmed)) {
-    track_.reset();
-  }
+  const bool goes_on = track_ && elapsed >= 0 && time - track_->confirmed_at < kLongestUnconfirmed;
+  if (!goes_on) track_.reset();
   if (track_) track_->filter.predict(motion, elapsed);
   if (const std::optional<Pose> pose = std::exchange(placed_at_, std::nullopt)) {
     track_ = Track{{belief_about(*pose, 2 * widest_error_, 0.15), motion}, pose->heading, 2, time};
@@ -114,8 +113,9 @@ void LandmarkLocaliser::keep_to_field(const LabelImage& by_color, LabelImage& la
   if (!track_ || track_->suspect || result_.status == PoseStatus::kLost) return;
   scenery_.look_from(track_->filter.pose(), latest_lean_);
   ColorSet classes = ColorSet().set(kUnknown);
-  for (const Face& face : scenery_.faces())
-    classes[face.color] = classes[face.color] || !face.is_wall;
+  for (const Face& face : scenery_.faces()) {
+    if (!face.is_wall) classes.set(face.color);
+  }
   const LabelImage cleaned = without_slivers(by_color, classes);
   for (int y = 0; y < labels.height(); ++y) {
     for (int x = 0; x < labels.width(); ++x) {

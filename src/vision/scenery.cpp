@@ -98,7 +98,7 @@ int Scenery::cast(const Ray& ray) const {
   for (const InView& seen : in_view_) {
     const double scale = 1 / cross(way, seen.along);
     const double share = scale * cross(seen.from - origin, way);
-    if (!(share >= 0 && share <= 1)) continue;
+    if (share < 0 || share > 1) continue;
     const double distance = scale * cross(seen.from - origin, seen.along);
     const double height = ray.origin.z + distance * rise;
     const Face& face = faces_[seen.index];

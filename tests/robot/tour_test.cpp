@@ -79,7 +79,7 @@ class Touring : public testing::Test {
 
   void repaint(const std::function<sim::Color(Label, sim::Color)>& change) {
     sim::World changed = robot().world();
-    for (Label label = 1; label < std::ssize(changed.paints); ++label) {
+    for (int label = 1; label < std::ssize(changed.paints); ++label) {
       changed.paints[label] = change(label, changed.paints[label]);
     }
     for (sim::Solid& solid : changed.scenery) {

@@ -148,7 +148,7 @@ Palette Lessons::fit(ColorSet colors) const {
 
 Mixups Lessons::mixups(const ColorTable& table) const {
   Mixups mixups(static_cast<int>(lessons_.size()));
-  for (Label label = 1; label < std::ssize(lessons_); ++label) {
+  for (int label = 1; label < std::ssize(lessons_); ++label) {
     for (const auto& [side, album] : lessons_[label].sides) {
       for (const Swatch& swatch : album.swatches) {
         const Likeness likeness(swatch.typical);

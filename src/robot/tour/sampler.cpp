@@ -178,7 +178,7 @@ std::optional<Swatch> Sampler::search(int face, const Cells& cells) const {
   }
   constexpr double kPlain = 0.55;
   const bool stands_out = best_score > kPlain;
-  if (!stands_out && !(fix_.fits && across <= 5)) return std::nullopt;
+  if (!stands_out && (!fix_.fits || across > 5)) return std::nullopt;
   std::optional<Swatch> swatch = swatch_of(face, cells, stands_out ? best : Cell{});
   if (swatch) swatch->stands_out = stands_out;
   return swatch;

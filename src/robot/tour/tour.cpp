@@ -93,7 +93,7 @@ class Tour::Guide {
                        seen_at_ ? "allow it longer, or check that the robot can move"
                                 : "no frame came together with readings of the wheels")});
     }
-    for (Label label = 1; label <= std::ssize(field().colors); ++label) {
+    for (int label = 1; label <= std::ssize(field().colors); ++label) {
       result.undone += lessons_.times_undone(label);
     }
     return result;
@@ -127,7 +127,7 @@ class Tour::Guide {
   void keep_signature(const ImageView& frame) {
     if (studies_++ % signature_spacing_ != 0) return;
     if (std::ssize(signatures_) == kMostSignatures) {
-      for (int i = 1; i < kMostSignatures / 2; ++i) signatures_[i] = std::move(signatures_[2 * i]);
+      for (int i = 1; i < kMostSignatures / 2; ++i) signatures_[i] = signatures_[2 * i];
       signatures_.resize(kMostSignatures / 2);
       signature_spacing_ *= 2;
     }
@@ -271,8 +271,9 @@ Result<Tour> Tour::start(Body& body, const Profile& profile, const Pose& pose,
     return fail("no_floor_size", "a tour needs a field's description with the floor's size");
   }
   const Vec2 corner = *profile.field.floor.size / 2;
-  if (!(std::abs(pose.position.x) < corner.x && std::abs(pose.position.y) < corner.y) ||
-      !std::isfinite(pose.heading)) {
+  const bool on_floor =
+      std::abs(pose.position.x) < corner.x && std::abs(pose.position.y) < corner.y;
+  if (!on_floor || !std::isfinite(pose.heading)) {
     return fail("bad_pose", "a tour must start on the floor, within {:g} and {:g} m of its centre",
                 corner.x, corner.y);
   }

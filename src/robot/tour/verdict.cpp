@@ -17,7 +17,7 @@ Problem why_missing(const Field& field, Label color, const Lessons& lessons,
   if (color == field.floor.color || std::ranges::count(sights, color, &Sight::color) > 0) {
     return {"color_not_found",
             fmt::format("'{}' was not found; check that it is on the field, where the description "
-                        "says, and that the robot started where it was told",
+                        "says, that the robot can get to it, and that it started where it was told",
                         name)};
   }
   return {"color_has_no_place",
@@ -33,13 +33,13 @@ std::vector<Problem> find_problems(const Field& field, const Palette& palette,
   constexpr double kMostConfused = 0.08;
   const Mixups mixups = lessons.mixups(palette.table);
   std::vector<Problem> problems;
-  for (Label label = 1; label <= std::ssize(field.colors); ++label) {
+  for (int label = 1; label <= std::ssize(field.colors); ++label) {
     if (palette.find(label) == nullptr) {
       problems.push_back(why_missing(field, label, lessons, sights));
       continue;
     }
     std::vector<double> shares(field.colors.size() + 1);
-    for (Label other = 1; other < std::ssize(shares); ++other) {
+    for (int other = 1; other < std::ssize(shares); ++other) {
       if (other != label) shares[other] = mixups.share(label, other);
     }
     const auto rival = std::ranges::max_element(shares);

@@ -100,7 +100,7 @@ class TourAgain {
 
     arrivals_ = 0;
     goal_.reset();
-    const Result<> played = play(player, kLongestToPlayOn, [&] { return arrivals_ > 0; });
+    Result<> played = play(player, kLongestToPlayOn, [&] { return arrivals_ > 0; });
     note("played_on", arrivals_ > 0);
     if (played && arrivals_ == 0) return fail("failed", "it reached no place after its tour");
     return played;

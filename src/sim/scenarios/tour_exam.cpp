@@ -49,7 +49,7 @@ class Confusion {
   [[nodiscard]] Share share(Label label, const auto& count_with) const {
     double all = 0;
     Label rival = kUnknown;
-    for (Label other = 0; other < counts_.width(); ++other) {
+    for (int other = 0; other < counts_.width(); ++other) {
       all += count_with(other);
       if (other != label && count_with(other) > count_with(rival)) rival = other;
     }
@@ -110,7 +110,7 @@ class Exam {
   void give_marks() {
     const Field& field = profile_.field;
     bool all = true;
-    for (Label label = 1; label <= std::ssize(field.colors); ++label) {
+    for (int label = 1; label <= std::ssize(field.colors); ++label) {
       const Confusion::Share precision = confusion_.precision(label);
       const Confusion::Share recall = confusion_.recall(label);
       const bool passes = std::min(precision.right, recall.right) >= kLeastShare;
