@@ -22,6 +22,7 @@ struct Command {
 Command add_calibrate(CLI::App& app);
 Command add_run(CLI::App& app);
 Command add_camera(CLI::App& app);
+Command add_export(CLI::App& app);
 Command add_import(CLI::App& app);
 Command add_dewarp(CLI::App& app);
 Command add_field(CLI::App& app);
