@@ -1,6 +1,7 @@
 find_package(OpenCV REQUIRED core imgproc imgcodecs)
 
-add_executable(ocellus_bench main.cpp blobs_bench.cpp dewarp_bench.cpp pose_bench.cpp
+add_executable(ocellus_bench main.cpp blobs_bench.cpp dewarp_bench.cpp light_bench.cpp
+  pose_bench.cpp
   scenes.cpp signature_bench.cpp sim_bench.cpp vision_bench.cpp)
 target_link_libraries(ocellus_bench PRIVATE ocellus::dewarp ocellus::sim hwy::hwy ${OpenCV_LIBS})
 target_include_directories(ocellus_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -21,6 +21,9 @@ void bench_blobs(const std::vector<Picture>& pictures);
 /// Prints the time from frame to pose, tracked and from nothing, on rendered frames.
 [[nodiscard]] Result<> bench_pose();
 
+/// Prints what watching the light adds to a frame, by each method.
+[[nodiscard]] Result<> bench_light();
+
 /// Prints the time that the simulator takes for a frame of a moving robot.
 [[nodiscard]] Result<> bench_simulator();
 

@@ -1,30 +1,13 @@
 #include <fmt/core.h>
 
-#include <opencv2/imgproc.hpp>
-
 #include "benches.hpp"
+#include "drive.hpp"
 #include "ocellus/field/description.hpp"
 #include "race.hpp"
 #include "support/rendered.hpp"
 
 namespace ocellus::bench {
 namespace {
-
-constexpr int kDriveFrames = 9;
-
-/// A drive at 1.3 m/s and 2 rad/s, among other robots, as 30 BGR frames a second.
-std::vector<cv::Mat> render_drive(const sim::World& world) {
-  std::vector<cv::Mat> frames(kDriveFrames);
-  for (int i = 0; i < kDriveFrames; ++i) {
-    sim::Moment moment = sim::draw_moment(world, 50);
-    moment.seed = i;
-    moment.robot = {{-0.5 + 0.04 * i, 0.2 + 0.02 * i}, 0.3 + 0.066 * i};
-    RgbImage image = sim::render(world, moment).frame;
-    cv::cvtColor(cv::Mat(image.height(), image.width(), CV_8UC3, image.row(0)), frames[i],
-                 cv::COLOR_RGB2BGR);
-  }
-  return frames;
-}
 
 void bench_row(const Profile& profile, const std::vector<cv::Mat>& bgr, PixelFormat format) {
   const std::vector<cv::Mat> frames = encode(bgr, format);
@@ -37,8 +20,7 @@ void bench_row(const Profile& profile, const std::vector<cv::Mat>& bgr, PixelFor
   // Each drives there and back on its own clock, so that it misses no frame.
   const auto runner = [&](Vision& vision, bool needs_pose) {
     return Runner{[&, needs_pose, step = 0](int) mutable {
-      const int turn = ++step % (2 * kDriveFrames - 2);
-      const ImageView frame = view_of(frames[std::min(turn, 2 * kDriveFrames - 2 - turn)]);
+      const ImageView frame = view_of(there_and_back(frames, ++step));
       lost += !vision.process(frame, step / 30.0).value()->pose && needs_pose ? 1 : 0;
     }};
   };
@@ -65,7 +47,13 @@ Result<> bench_pose() {
     const Result<Calibration> calibration = test::calibrate(field, test::render_frames(world, 10));
     if (!calibration) return fail(calibration.error());
     if (!calibration->geometry) return fail(calibration->problems.front());
-    const std::vector<cv::Mat> drive = render_drive(world);
+    const std::vector<cv::Mat> drive = render_drive(world, 9, [&](int i) {
+      // At 1.3 m/s and 2 rad/s, among other robots.
+      sim::Moment moment = sim::draw_moment(world, 50);
+      moment.seed = i;
+      moment.robot = {{-0.5 + 0.04 * i, 0.2 + 0.02 * i}, 0.3 + 0.066 * i};
+      return moment;
+    });
     for (const PixelFormat format : kFormats) bench_row(calibration->profile, drive, format);
   }
   return {};

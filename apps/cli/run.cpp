@@ -18,10 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr Names<LightMethod, 3> kLightMethodNames{{{"floor", LightMethod::kFloor},
-                                                   {"published", LightMethod::kPublished},
-                                                   {"off", LightMethod::kOff}}};
-
 struct RunArguments {
   SourceArguments source;
   std::string profile;

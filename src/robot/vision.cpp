@@ -28,9 +28,10 @@ struct Vision::State {
     follow_palette();
   }
 
-  // Segmenters are kept for as long as their palettes, so that a switch costs nothing.
-  void follow_palette() {
-    if (palette == adaptation.palette()) return;
+  // True if it has changed. Segmenters are kept for as long as their palettes, so that a switch
+  // costs nothing.
+  bool follow_palette() {
+    if (palette == adaptation.palette()) return false;
     palette = adaptation.palette();
     std::erase_if(segmenters, [](const Ready& ready) { return ready.palette.expired(); });
     auto ready = std::ranges::find(segmenters, palette,
@@ -44,6 +45,7 @@ struct Vision::State {
     const std::optional<Walls>& walls = profile.field.walls;
     wall = walls && palette->find(walls->color) != nullptr ? walls->color : kUnknown;
     if (ranging) ranging->use(*palette);
+    return true;
   }
 
   [[nodiscard]] Localiser* localiser() { return ranging ? ranging->localiser() : nullptr; }
@@ -104,8 +106,10 @@ Result<const Scene*> Vision::process(const ImageView& frame, double time, const 
   s.scene.events.clear();
   s.adaptation.before(frame, s.scene);
   s.follow_palette();
-
   s.blobs = s.segmenter->blobs(frame);
+  s.adaptation.watch(frame, s.scene);
+  if (s.follow_palette()) s.blobs = s.segmenter->blobs(frame);
+
   s.segmenter->sample(frame, FloorOutline::step_for(frame.size), s.grid);
   s.outline.trace(s.grid, frame.size, s.camera.view, s.floor, s.line);
 

@@ -13,3 +13,5 @@ target_compile_options(ocellus_vision PRIVATE -fno-math-errno)
 # These let the compiler put the flicker watch's small loops into vectors.
 set_source_files_properties(flicker/bands.cpp flicker/beat.cpp
   PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+# Runs of four pixels are too short for the compiler's vectors.
+set_source_files_properties(light_probes.cpp PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-funroll-loops")

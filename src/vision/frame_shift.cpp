@@ -1,13 +1,14 @@
 #include "frame_shift.hpp"
 
 #include <array>
-#include <cstdlib>
+#include <cstdint>
+#include <numeric>
 
 namespace ocellus {
 namespace {
 
-constexpr int kClipped = 250;
-constexpr std::array kChannels{&Rgb::r, &Rgb::g, &Rgb::b};
+constexpr std::int16_t kClipped = 250;
+constexpr auto kBlack = static_cast<std::int16_t>(kBlackLevel);
 
 int level_of(Rgb color) { return color.r + color.g + color.b; }
 
@@ -34,42 +35,63 @@ bool is_alike(Rgb a, Rgb b) {
   return distance(a, b) < kNoise + level_of(a) / 6;
 }
 
-// What covers the lens makes the other paints look like the main one. What covers only the main one
-// leaves them as they were.
-bool others_follow(std::span<const Pair> pairs, Rgb mean, LogColor shift) {
+// How far the probes lie from their mean, against its level.
+float contrast_of(std::span<const Rgb> colors) {
+  ColorSum sum;
+  for (const Rgb color : colors) sum.add(color);
+  const Rgb mean = sum.color();
+  int spread = 0;
+  for (const Rgb color : colors) spread += distance(color, mean);
+  return static_cast<float>(spread) / static_cast<float>(sum.r + sum.g + sum.b + 1);
+}
+
+// What covers the lens takes the picture's contrast away, as no lamp does.
+bool keeps_contrast(std::span<const Rgb> before, std::span<const Rgb> now) {
+  const auto [less, more] = std::minmax({contrast_of(before), contrast_of(now)});
+  return less > 0.5F * more;
+}
+
+// What covers a part of the view leaves the rest as it was.
+bool leaves_some(std::span<const Pair> pairs, LogColor shift) {
   constexpr int kPlainChange = 40;
   const Relight relight(shift);
-  const Pair main =
-      std::ranges::min(pairs, {}, [&](const Pair& pair) { return distance(pair.before, mean); });
-  int others = 0;
-  int merged = 0;
-  int unmoved = 0;
-  for (const Pair& pair : pairs) {
-    if (is_alike(pair.before, main.before)) continue;
-    ++others;
-    if (is_alike(pair.now, relight(main.before))) ++merged;
+  const auto unmoved = std::ranges::count_if(pairs, [&](const Pair& pair) {
     const int expected = distance(pair.before, relight(pair.before));
-    if (expected > kPlainChange && 5 * distance(pair.before, pair.now) < expected) ++unmoved;
-  }
-  return 8 * others < std::ssize(pairs) || 4 * std::max(merged, unmoved) < 3 * others;
+    return expected > kPlainChange && 5 * distance(pair.before, pair.now) < expected;
+  });
+  return 4 * unmoved > std::ssize(pairs);
 }
 
 }  // namespace
 
 RoughChange rough_change(std::span<const Rgb> before, std::span<const Rgb> now) {
-  std::array<int, 3> change{};
-  std::array<int, 3> whole{1, 1, 1};
-  int moved = 0;
-  for (std::size_t i = 0; i < now.size(); ++i) {
-    for (std::size_t c = 0; c < 3; ++c) {
-      const int from = before[i].*kChannels[c];
+  // Bytes in blocks of whole pixels, with sums that fit 16 bits, let the compiler use vectors.
+  constexpr std::size_t kBlock = 3 * kProbeBlock;
+  const auto* const from = reinterpret_cast<const std::uint8_t*>(before.data());
+  const auto* const to = reinterpret_cast<const std::uint8_t*>(now.data());
+  std::array<std::int16_t, kBlock> changes{};
+  std::array<std::int16_t, kBlock> levels{};
+  std::array<std::int16_t, kBlock> moves{};
+  for (std::size_t first = 0; first + kBlock <= 3 * now.size(); first += kBlock) {
+    for (std::size_t i = 0; i < kBlock; ++i) {
+      const std::int16_t level = from[first + i];
+      const std::int16_t step = to[first + i] - level;
       // A probe that has met another paint counts for no more than one in a small step.
-      const int limit = 4 + from / 8;
-      change[c] += std::clamp(now[i].*kChannels[c] - from, -limit, limit);
-      moved += std::abs(now[i].*kChannels[c] - from);
-      whole[c] += from < kClipped ? from + static_cast<int>(kBlackLevel) : 0;
+      const std::int16_t limit = 4 + level / 8;
+      changes[i] += std::max<std::int16_t>(std::min(step, limit), -limit);
+      moves[i] += std::max<std::int16_t>(step, -step);
+      levels[i] += level + kBlack;
     }
   }
+  std::array<int, 3> change{};
+  std::array<int, 3> whole{1, 1, 1};
+  for (std::size_t i = 0; i < kBlock; i += 3) {
+    for (std::size_t c = 0; c < 3; ++c) {
+      change[c] += changes[i + c];
+      whole[c] += levels[i + c];
+    }
+  }
+  const int moved = std::accumulate(moves.begin(), moves.end(), 0);
   const auto share = [&](int c) {
     return static_cast<float>(change[c]) / static_cast<float>(whole[c]);
   };
@@ -93,12 +115,11 @@ std::optional<LogColor> agreed_shift(std::span<const Rgb> before, std::span<cons
   LogColor shift{median_shift(pairs, total, &Rgb::r), median_shift(pairs, total, &Rgb::g),
                  median_shift(pairs, total, &Rgb::b)};
 
-  ColorSum from;
   int agreeing = 0;
   for (int round = 0; round < 2; ++round) {
     const Relight relight(shift);
+    ColorSum from;
     ColorSum to;
-    from = {};
     agreeing = 0;
     for (const Pair& pair : pairs) {
       if (!is_alike(pair.now, relight(pair.before))) continue;
@@ -109,7 +130,8 @@ std::optional<LogColor> agreed_shift(std::span<const Rgb> before, std::span<cons
     shift = to.mean() - from.mean();
   }
 
-  if (3 * agreeing < total || !others_follow(pairs, from.color(), shift)) return std::nullopt;
+  if (3 * agreeing < total || leaves_some(pairs, shift) || !keeps_contrast(before, now))
+    return std::nullopt;
   return shift;
 }
 

@@ -9,7 +9,8 @@
 // the same paint twice even while the robot turns, so it needs no knowledge of what they show.
 namespace ocellus {
 
-/// The most probes that may be given.
+/// Probes are given in whole blocks, up to a limit.
+inline constexpr std::size_t kProbeBlock = 16;
 inline constexpr std::size_t kMostPairedProbes = 192;
 
 struct RoughChange {
@@ -20,8 +21,8 @@ struct RoughChange {
 /// Quick enough for every frame.
 [[nodiscard]] RoughChange rough_change(std::span<const Rgb> before, std::span<const Rgb> now);
 
-/// The shift that most of the frame agrees on, if there is one and it spans several paints. A
-/// shadow or a shirt moves only a part, and what covers the lens moves each paint another way.
+/// The shift that most of the frame agrees on, if there is one. A shadow or a shirt moves only a
+/// part, and what covers the lens moves each paint another way.
 [[nodiscard]] std::optional<LogColor> agreed_shift(std::span<const Rgb> before,
                                                    std::span<const Rgb> now);
 

@@ -15,8 +15,10 @@ using Kind = LightReading::Kind;
 constexpr float kLeastShare = 0.08F;
 // Half a step is looked into, as the light may have changed while a frame was being taken.
 constexpr float kHalfStep = 0.52F;
-constexpr float kPlainStep = 2.5F;   // In least steps. It needs no second witness.
-constexpr int kBetweenReadings = 6;  // Frames.
+constexpr float kPlainStep = 2.5F;  // In least steps. It needs no second witness.
+constexpr float kHeldBack =
+    1.2F;  // Stray light keeps the whole frame from shifting as far as the floor.
+constexpr int kBetweenReadings = 7;  // Frames. No flicker that beats quickly keeps in step with it.
 
 // Sums what the table gives a class, and has the tint of `usual`. A table is generous, and takes in
 // the blurred edges of lines, a few of which would tint the mean as much as another lamp does.
@@ -79,17 +81,20 @@ LightReading LightWatch::update(const ImageView& frame, const Palette& palette, 
   }
   const RoughChange change = rough_change(before_, now_);
   const float roughly = steps_.in(change.shift);
-  stirs_[frames_++ % stirs_.size()] = roughly;
+  stirs_[frames_++ % kStirs] = roughly;
   // Snapshots from different places differ in exposure and in all else, and cannot be paired. A
   // robot's fastest turn looks the same, but does not go on for seconds.
   constexpr std::size_t kSomeSeconds = 90;
   constexpr float kUnrelated = 0.24F;
-  const bool can_pair = turmoil_ < kUnrelated && frames_ > 2;
+  const bool can_pair = turmoil_ < kUnrelated && frames_ >= kStirs / 2;
   turmoil_ +=
       (std::min(change.turmoil, 2 * kUnrelated) - turmoil_) / std::min(frames_, kSomeSeconds);
-  if (can_pair && roughly > kHalfStep) {
+  sweep_ = sweep_ + change.shift;
+  if (can_pair && roughly > kHalfStep &&
+      (suspicion_ || roughly > std::min(1.1F, 2.2F * usual_stir()))) {
     const std::optional<LogColor> shift = agreed_shift(before_, now_);
     if (shift && steps_.in(*shift) > kHalfStep) add_to_suspicion(*shift, palette);
+    if (shift) sweep_ = sweep_ + *shift - change.shift;
   }
   if (suspicion_) return follow(*suspicion_, frame, palette, unrest);
 
@@ -122,12 +127,18 @@ LightReading LightWatch::follow(Suspicion& suspicion, const ImageView& frame,
   probes_.read(frame, all_);
   suspicion.floor += sum_class(all_, RelitTable(palette.table, suspicion.shift), field_.floor.color,
                                color_of(floor_ + suspicion.shift));
+  ++suspicion.floor_frames;
   if (++suspicion.frames < kPersistence) return {};
 
   const Suspicion ripe = *std::exchange(suspicion_, std::nullopt);
-  const LightReading step = judge(ripe, unrest);
+  // When something leaves the view, the floor behind it has the colour that it had.
+  const int unshifted = sum_class(all_, palette.table, field_.floor.color, color_of(floor_)).count;
+  const bool is_back =
+      unshifted > 2 * ripe.floor.count / ripe.floor_frames + kLeastShare * all_.size();
+  const LightReading step = is_back ? LightReading{} : judge(ripe, unrest);
   if (step.kind == Kind::kStep) {
     floor_ = step.floor.value_or(floor_ + ripe.shift);
+    sweep_ = {};
   } else {
     upheaval_ = steps_.in(ripe.shift) > kPlainStep;
   }
@@ -141,7 +152,8 @@ LightReading LightWatch::judge(const Suspicion& suspicion, float unrest) const {
   if (suspicion.sharpest < kSudden * usual_stir() || !could_be_light(whole)) return {};
 
   LightReading step{.kind = Kind::kStep, .shift = whole};
-  step.floor_share = static_cast<float>(suspicion.floor.count) / (kPersistence * all_.size() + 1);
+  step.floor_share =
+      static_cast<float>(suspicion.floor.count) / (suspicion.floor_frames * all_.size() + 1);
   if (step.floor_share > kLeastShare) step.floor = suspicion.floor.mean();
   const float least_brighter = steps_.brightness + unrest;
   if (!step.floor || floorless_ > 0) {
@@ -150,21 +162,29 @@ LightReading LightWatch::judge(const Suspicion& suspicion, float unrest) const {
     return is_step ? step : LightReading{};
   }
   // Lights are known by their floors. Its tint is best judged over several frames, and its
-  // brightness, which changes from place to place, between two.
+  // brightness, which changes from place to place, between two. Of three measures of that, the
+  // middle one is taken.
   const LogColor floors = shift_between(floor_, *step.floor);
-  const float more = suspicion.floor_brightening - floors.brightness();
+  const auto [low, high] = std::minmax({floors.brightness(), kHeldBack * whole.brightness()});
+  const float brightening = std::clamp(suspicion.floor_brightening, low, high);
+  const float more = brightening - floors.brightness();
   step.shift = *step.floor - floor_ + LogColor{more, more, more};
   const bool is_step = steps_.in(whole, unrest) > kPlainStep ||
                        is_tinted(whole, floors, steps_.cast) ||
-                       is_brighter(whole.brightness(), suspicion.floor_brightening, least_brighter);
+                       is_brighter(whole.brightness(), brightening, least_brighter);
   return is_step ? step : LightReading{};
 }
 
-// The mean of the latest frames, less the two that a step may have taken.
+// The mean of the latest frames, less the two that a step may have taken. A few frames show a turn
+// that has just begun, and more a flicker that a dropped frame has broken.
 float LightWatch::usual_stir() const {
-  auto stirs = stirs_;
-  std::ranges::sort(stirs);
-  return std::accumulate(stirs.begin(), stirs.end() - 2, 0.0F) / (stirs.size() - 2);
+  const auto over = [&](std::size_t count) {
+    std::array<float, kStirs> latest{};
+    for (std::size_t i = 0; i < count; ++i) latest[i] = stirs_[(frames_ + kStirs - 1 - i) % kStirs];
+    std::ranges::sort(latest);
+    return std::accumulate(latest.begin(), latest.end() - 2, 0.0F) / static_cast<float>(count - 2);
+  };
+  return std::max(over(kStirs / 2), over(kStirs));
 }
 
 LightReading LightWatch::read_floor(const ImageView& frame, const Palette& palette) {
@@ -189,7 +209,7 @@ LightReading LightWatch::read_floor(const ImageView& frame, const Palette& palet
   share_before_ = 0;
   floorless_ = guesses_ = 0;
   went_at_once_ = false;
-  return {.floor = floor_, .floor_share = share};
+  return {.floor = floor_, .floor_share = share, .sweep = std::exchange(sweep_, {})};
 }
 
 // Nothing but the frame itself can tell a floor under strange light from no floor at all.
@@ -206,7 +226,7 @@ LightReading LightWatch::search(const ImageView& frame, const Palette& palette) 
   const bool eager = (++floorless_ <= kEager && went_at_once_) || floor;
   if (eager) frames_to_reading_ = 1;
   const bool is_strange = went_at_once_ && !eager && has_edges(frame) && !faces_wall(palette);
-  return {is_strange ? Kind::kStrange : Kind::kSteady};
+  return {is_strange ? Kind::kStrange : Kind::kNoFloor};
 }
 
 bool LightWatch::faces_wall(const Palette& palette) const {
@@ -227,7 +247,7 @@ double LightWatch::fit(const ImageView& frame, const Palette& palette) {
   const ColorSum floor = sum_class(all_, palette.table, field_.floor.color, typical);
   if (floor.count == 0) return 0;
   const double off = size_of(shift_between(log_of(typical), floor.mean()));
-  return odds / (1 + off * off / (kSpread * kSpread));
+  return odds / static_cast<double>(all_.size()) / (1 + off * off / (kSpread * kSpread));
 }
 
 }  // namespace ocellus

@@ -136,7 +136,7 @@ TEST(Flicker, StripesShadowsAndStepsAreNone) {
 }
 
 TEST(Flicker, RealSequencesHaveNone) {
-  const std::filesystem::path data = SHARED "/data";
+  const std::filesystem::path data = SHARED_DIR "/data";
   if (!std::filesystem::exists(data)) GTEST_SKIP() << data << " is absent";
   for (const char* name : {"color/humanoid-2013", "omni/soccer-msl-minho",
                            "omni/places-corridor/ref", "omni/places-corridor/query"}) {

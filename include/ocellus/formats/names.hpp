@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ocellus/robot/profile.hpp"
+#include "ocellus/robot/vision.hpp"
 
 // The words that files and command lines use for the library's choices.
 
@@ -36,6 +37,10 @@ inline constexpr Names<OpticsOrigin, 4> kOriginNames{{{"lines", OpticsOrigin::kL
 [[nodiscard]] constexpr std::string_view name_of(OpticsOrigin origin) {
   return kOriginNames.at(static_cast<std::size_t>(origin)).first;
 }
+
+inline constexpr Names<LightMethod, 3> kLightMethodNames{{{"floor", LightMethod::kFloor},
+                                                          {"published", LightMethod::kPublished},
+                                                          {"off", LightMethod::kOff}}};
 
 /// The name of every label, from `unknown` at 0.
 [[nodiscard]] inline std::vector<std::string> class_names(const Field& field) {

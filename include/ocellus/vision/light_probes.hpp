@@ -30,7 +30,7 @@ class LightProbes {
   static constexpr std::size_t kMore = 4;
 
   struct Place {
-    int x;
+    int run;  // Along its row.
     int y;
     float odds;
   };

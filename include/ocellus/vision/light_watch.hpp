@@ -35,6 +35,7 @@ struct LightReading {
   enum class Kind {
     kSteady,
     kStep,     ///< The light has changed. There is a `shift`, a `floor`, or both.
+    kNoFloor,  ///< The palette finds none.
     kStrange,  ///< The floor went at once, and no change of light explains what is there instead.
   };
   Kind kind = Kind::kSteady;
@@ -43,6 +44,7 @@ struct LightReading {
   float floor_share = 0;  ///< Of the frame.
   /// Of a step that was seen to happen. Unlike `floor`, it does not depend on the robot's place.
   std::optional<LogColor> shift;
+  LogColor sweep;  ///< Roughly how far the whole frame has shifted since the floor was last read.
 };
 
 /// Notices steps of the light. A step moves all paints together from one frame to the next, and
@@ -60,10 +62,13 @@ class LightWatch {
   /// `unrest` is how far the frames' brightness swings without cause, as under flicker.
   LightReading update(const ImageView& frame, const Palette& palette, float unrest = 0);
 
-  /// How well a palette suits a frame, by the floor that it finds there. Higher is better.
+  /// How well a palette suits a frame, by the floor that it finds there. It is about the
+  /// share of the frame that shows it, and less if its colour is off.
   [[nodiscard]] double fit(const ImageView& frame, const Palette& palette);
 
  private:
+  static constexpr std::size_t kStirs = 12;
+
   // A step that has yet to last.
   struct Suspicion {
     LogColor shift;
@@ -71,6 +76,7 @@ class LightWatch {
     float sharpest = 0;  // The most that one frame added, in steps.
     int frames = 0;
     ColorSum floor;  // Since the light last moved.
+    int floor_frames = 0;
   };
 
   void add_to_suspicion(LogColor shift, const Palette& palette);
@@ -90,14 +96,15 @@ class LightWatch {
   std::vector<Rgb> now_;
   std::vector<Rgb> all_;
   bool is_first_ = true;
-  std::array<float, 6> stirs_{};  // How far each of the latest frames shifted, in least steps.
-  float turmoil_ = 0;             // How much frames have differed, over some seconds.
+  std::array<float, kStirs> stirs_{};  // How far each of the latest frames shifted, in least steps.
+  float turmoil_ = 0;                  // How much frames have differed, over some seconds.
   std::size_t frames_ = 0;
   std::optional<Suspicion> suspicion_;
 
   LogColor floor_;  // As last read, or as the steps since have left it.
   float share_ = 0;
   float share_before_ = 0;  // Before an upheaval, until the floor is back.
+  LogColor sweep_;
   int frames_to_reading_ = 0;
   bool upheaval_ = false;  // Since that reading.
   int floorless_ = 0;      // Readings in a row.

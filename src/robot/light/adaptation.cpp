@@ -40,37 +40,49 @@ Adaptation::Adaptation(const Profile& profile, const VisionOptions& options)
 void Adaptation::before(const ImageView& frame, Scene& scene) {
   if (method_ == LightMethod::kOff) return;
   if (stills_) {
-    choose_by_fit(frame, 1);
+    // So that a still does not depend on the one before.
+    current_ = 0;
+    scene.light.palette = current_ = best_fit(frame, 1).first;
+    return;
+  }
+  elapsed_ = std::clamp(scene.time - last_time_.value_or(scene.time), 0.0, kLongestPause);
+  // The light that was calibrated last is the likeliest to be on.
+  if (!std::exchange(last_time_, scene.time)) {
+    use(best_fit(frame, camera_.view == View::kForward ? 3 : 1.5).first);
+  }
+  if (const std::optional<LessonResult> result = tutor_.collect()) on_result(*result, scene);
+}
+
+void Adaptation::watch(const ImageView& frame, Scene& scene) {
+  if (stills_ || method_ == LightMethod::kOff) return;
+  if (published_) {
+    watch_as_published(frame, scene);
   } else {
-    elapsed_ = std::clamp(scene.time - last_time_.value_or(scene.time), 0.0, kLongestPause);
-    // The light that was calibrated last is the likeliest to be on.
-    if (!std::exchange(last_time_, scene.time)) {
-      choose_by_fit(frame, camera_.view == View::kForward ? 3 : 1.5);
-    }
-    if (const std::optional<LessonResult> result = tutor_.collect()) on_result(*result, scene);
-    published_ ? watch_as_published(frame, scene) : watch(frame, scene);
+    watch_floor(frame, scene);
   }
   scene.light.status = status_;
   scene.light.palette = current_;
 }
 
-void Adaptation::choose_by_fit(const ImageView& frame, double stickiness) {
-  if (lights_.size() == 1) return;
-  int best = 0;
-  double best_fit = stickiness * watch_.fit(frame, *lights_[0].palette);
-  for (int i = 1; i < lights_.size(); ++i) {
-    const double fit = watch_.fit(frame, *lights_[i].palette);
-    if (fit > best_fit) std::tie(best, best_fit) = std::pair(i, fit);
+std::pair<int, double> Adaptation::best_fit(const ImageView& frame, double stickiness) {
+  std::pair<int, double> best{current_, 0};
+  if (lights_.size() == 1) return best;
+  for (int i = 0; i < lights_.size(); ++i) {
+    const double fit = (i == current_ ? stickiness : 1) * watch_.fit(frame, *lights_[i].palette);
+    if (fit > best.second) best = {i, fit};
   }
-  use(best);
+  return best;
 }
 
-void Adaptation::watch(const ImageView& frame, Scene& scene) {
+void Adaptation::watch_floor(const ImageView& frame, Scene& scene) {
   // Whole frames may swing from one extreme to the other.
   const auto unrest =
       static_cast<float>(scene.light.flicker ? 2.5 * scene.light.flicker->depth : 0);
   const LightReading reading = watch_.update(frame, *palette(), unrest);
-  if (reading.kind == LightReading::Kind::kStrange) return on_strange();
+  const bool is_strange = reading.kind == LightReading::Kind::kStrange;
+  if ((is_strange || reading.kind == LightReading::Kind::kNoFloor) && recall_light(frame, scene))
+    return;
+  if (is_strange) return on_strange();
   unread_ = std::min(unread_ + elapsed_, kLongestPause);
   if (!reading.floor && !reading.shift) return;
   const double unread = std::exchange(unread_, 0);
@@ -79,6 +91,7 @@ void Adaptation::watch(const ImageView& frame, Scene& scene) {
     status_ = LightStatus::kKnown;
   }
   if (reading.kind == LightReading::Kind::kStep) {
+    if (belief_.is_uncovered_by(reading)) return;
     const LogColor floor = belief_.after(reading);
     // By now the floor has been seen in more places than when the light was met.
     if (novelty_) lights_.correct(current_, belief_.floor());
@@ -88,6 +101,18 @@ void Adaptation::watch(const ImageView& frame, Scene& scene) {
   if (const std::optional<FloorBelief::Drift> drift = belief_.drift(unrest > 0)) {
     move_to(drift->floor, drift->is_quick, scene);
   }
+}
+
+// The light may have changed while the floor was out of view, or the lens covered.
+bool Adaptation::recall_light(const ImageView& frame, Scene& scene) {
+  constexpr double kPlainly = 0.15;
+  const auto [index, fit] = best_fit(frame, 2);
+  if (index == current_ || fit < kPlainly) return false;
+  const std::shared_ptr<const Palette> best = lights_[index].palette;
+  leave_novelty();
+  use(lights_.find(best));
+  scene.events.emplace_back("light_switched");
+  return true;
 }
 
 // The signatures alone decide. The floor is read only to give a new light its first table.

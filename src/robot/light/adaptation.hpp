@@ -19,8 +19,12 @@ class Adaptation {
   /// The profile's field and camera must outlive this.
   Adaptation(const Profile& profile, const VisionOptions& options);
 
-  /// Settles the palette for a frame, and says so in the scene's events and light.
+  /// Chooses the palette to try on a frame.
   void before(const ImageView& frame, Scene& scene);
+
+  /// May change it, and says so in the scene's events and light. It reads scattered pixels, which
+  /// is several times cheaper once the frame is in the cache.
+  void watch(const ImageView& frame, Scene& scene);
 
   /// Learns from what was made of that frame, and looks for flicker in it.
   void after(const ImageView& frame, const LabelImage& grid, Scene& scene);
@@ -44,8 +48,10 @@ class Adaptation {
     int unsound = 0;
   };
 
-  void choose_by_fit(const ImageView& frame, double stickiness);
-  void watch(const ImageView& frame, Scene& scene);
+  // The palette that suits a frame, and how well. The one in use counts `stickiness` times.
+  [[nodiscard]] std::pair<int, double> best_fit(const ImageView& frame, double stickiness);
+  bool recall_light(const ImageView& frame, Scene& scene);
+  void watch_floor(const ImageView& frame, Scene& scene);
   void watch_as_published(const ImageView& frame, Scene& scene);
   void on_strange();
   void move_to(LogColor floor, bool is_quick, Scene& scene);

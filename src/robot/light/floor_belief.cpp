@@ -21,20 +21,43 @@ LogColor mix(LogColor from, LogColor to, double share) {
 void FloorBelief::reset(LogColor floor, float spread) {
   start_ = lately_ = all_along_ = floor;
   spread_ = spread;
-  seen_ = 0;
+  seen_ = passed_over_ = 0;
+  sweep_ = {};
 }
 
 void FloorBelief::add(const LightReading& reading, double seconds) {
   const double worth = seconds * worth_of(reading);
-  if (worth == 0) return;
+  sweep_ = sweep_ + reading.sweep;
+  if (worth == 0 || is_in_the_way(*reading.floor, seconds)) return;
+  latest_ = *reading.floor;
+  sweep_ = {};
+  passed_over_ = 0;
   seen_ += worth;
   lately_ = mix(lately_, *reading.floor, worth / std::min(kMoment, seen_));
   all_along_ = mix(all_along_, *reading.floor, worth / std::min(kAWhile, seen_));
 }
 
+// A floor that leaps while the rest of the frame stays is a shadow, or a shirt of its colour.
+bool FloorBelief::is_in_the_way(LogColor floor, double seconds) {
+  constexpr double kPatience = 8;
+  const LogColor leap = shift_between(latest_, floor);
+  if (seen_ == 0 || steps_.in(leap) < 1.5F || steps_.in(leap - sweep_) < 0.6F * steps_.in(leap)) {
+    return false;
+  }
+  is_shadow_ = leap.brightness() < 0 && LeastStep::own_cast(leap) < steps_.cast;
+  passed_over_ += seconds;
+  return passed_over_ < kPatience;
+}
+
 // The palette may have been chosen in error, and the robot may have kept to a dark corner.
 LogColor FloorBelief::floor() const {
   return mix(start_, all_along_, 0.5 * std::min(seen_ / kAWhile, 1.0));
+}
+
+bool FloorBelief::is_uncovered_by(const LightReading& step) const {
+  if (passed_over_ == 0 || is_shadow_ || !step.floor || !step.shift) return false;
+  return steps_.in(shift_between(latest_, *step.floor)) <
+         steps_.in(shift_between(latest_ + *step.shift, *step.floor));
 }
 
 // A shift is free of the place, but carries over any error about the light before.
@@ -45,13 +68,14 @@ LogColor FloorBelief::after(const LightReading& step) const {
 }
 
 std::optional<FloorBelief::Drift> FloorBelief::drift(bool flickers) const {
-  if (!flickers && seen_ > kMoment && strays(lately_, 2.2F)) return Drift{lately_, true};
-  if (seen_ > kAWhile && strays(all_along_, flickers ? 3 : 1.5F)) return Drift{all_along_};
+  if (!flickers && seen_ > 2 * kMoment && strays(lately_, 2.2F)) return Drift{lately_, true};
+  if (seen_ > kAWhile && strays(all_along_, flickers ? 3 : 1.5F))
+    return Drift{mix(all_along_, lately_, flickers ? 0 : 0.5)};
   return std::nullopt;
 }
 
 bool FloorBelief::strays(LogColor mean, float steps) const {
-  return steps_.in(shift_between(start_, mean), 0.6F * steps * spread_) > steps;
+  return steps_.in(shift_between(start_, mean), locality_ * steps * spread_) > steps;
 }
 
 }  // namespace ocellus

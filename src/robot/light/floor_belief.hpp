@@ -10,7 +10,7 @@ namespace ocellus {
 /// also coloured by its place: by the nearest lamp, and by shadows.
 class FloorBelief {
  public:
-  explicit FloorBelief(View view) : steps_(view) {}
+  explicit FloorBelief(View view) : steps_(view), locality_(view == View::kForward ? 0.5F : 0.2F) {}
 
   /// Starts again from a palette's floor, whose brightness calibration saw stray by `spread`.
   void reset(LogColor floor, float spread);
@@ -19,6 +19,9 @@ class FloorBelief {
   void add(const LightReading& reading, double seconds);
 
   [[nodiscard]] LogColor floor() const;
+
+  /// Whether a step was only something going out of the way.
+  [[nodiscard]] bool is_uncovered_by(const LightReading& step) const;
 
   /// What it has become by a step.
   [[nodiscard]] LogColor after(const LightReading& step) const;
@@ -33,12 +36,18 @@ class FloorBelief {
   [[nodiscard]] std::optional<Drift> drift(bool flickers) const;
 
  private:
+  bool is_in_the_way(LogColor floor, double seconds);
   [[nodiscard]] bool strays(LogColor mean, float steps) const;
 
   LeastStep steps_;
+  float locality_;  // The share of the floor's spread that is left in the mean of one view.
   LogColor start_;
   float spread_ = 0;
   double seen_ = 0;  // Seconds.
+  double passed_over_ = 0;
+  bool is_shadow_ = false;  // What was passed over may be one.
+  LogColor latest_;
+  LogColor sweep_;  // Since then.
   LogColor lately_;
   LogColor all_along_;  // Over long enough for a robot to see the floor in several places.
 };
