@@ -81,7 +81,7 @@ class PictureWriter {
 Result<> save_lights(const Vision& vision, const Profile& before, const std::string& path) {
   const Profile adapted = vision.profile();
   if (adapted == before) {
-    tell("note", fmt::format("no new light was learned, so {} stays as it is", path));
+    tell("note", fmt::format("there is no new light to add, so {} stays as it is", path));
     return {};
   }
   if (const auto now = load_profile(path); !now || *now != before) {

@@ -38,10 +38,7 @@ Result<std::optional<Forward>> forward_named(const std::optional<std::string>& n
 }
 
 Result<LightMethod> light_method_named(const std::string& name) {
-  constexpr Names<LightMethod, 3> kMethods{{{"floor", LightMethod::kFloor},
-                                            {"published", LightMethod::kPublished},
-                                            {"off", LightMethod::kOff}}};
-  for (const auto& [word, method] : kMethods) {
+  for (const auto& [word, method] : kLightMethodNames) {
     if (word == ascii_lower(name)) return method;
   }
   return fail("bad_option", "light_method must be 'floor', 'published' or 'off', not '{}'", name);

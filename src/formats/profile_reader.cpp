@@ -82,6 +82,7 @@ Palette read_palette(const JsonEntry& entry, const Field& field) {
       unpack_runs(table.text(), static_cast<int>(field.colors.size()), palette.table.cells()),
       "does not give one of the classes for every colour");
   if (entry.has("signatures")) palette.signatures = read_signatures(entry["signatures"]);
+  palette.learned_in_play = entry.has("learned") && entry["learned"].text() == "play";
   return palette;
 }
 

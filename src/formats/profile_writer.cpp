@@ -43,12 +43,15 @@ Json palette_json(const Palette& palette, const Field& field) {
   for (const Signature& signature : palette.signatures) {
     json["signatures"].push_back(pack_counts(signature.counts));
   }
+  if (palette.learned_in_play) json["learned"] = "play";
   return json;
 }
 
 void write_palettes(const Profile& profile, Json& palettes) {
   Json& first = palettes["default"];
-  if (first.is_object()) first.erase("signatures");
+  for (const char* optional : {"signatures", "learned"}) {
+    if (first.is_object()) first.erase(optional);
+  }
   first.update(palette_json(profile.palette, profile.field));
 
   // A list keeps its order under a tool that sorts keys, and is replaced whole.

@@ -3,4 +3,4 @@ ocellus_test(segment
   LIBRARIES ocellus::color hwy::hwy)
 target_include_directories(segment_test PRIVATE ${PROJECT_SOURCE_DIR}/src/color)
 
-ocellus_test(palette SOURCES density_test.cpp palette_test.cpp LIBRARIES ocellus::color)
+ocellus_test(palette SOURCES density_test.cpp light_test.cpp palette_test.cpp LIBRARIES ocellus::color)

@@ -14,15 +14,18 @@ pytestmark = pytest.mark.skipif(not (SHARED / "score").exists(),
                                 reason="../shared, with the real frames, is absent")
 
 
-def score(script, *arguments):
-    """For each line that the script prints, its figures by name."""
+def printed(script, *arguments):
     for module in "cv2", "PIL":
         pytest.importorskip(module, reason="the scoring scripts need it")
-    printed = subprocess.run([sys.executable, "-B", SHARED / "score" / script, *arguments],
-                             text=True, check=True, stdout=subprocess.PIPE,
-                             env={**os.environ, "OCELLUS": shutil.which("ocellus")})
+    return subprocess.run([sys.executable, "-B", SHARED / "score" / script, *arguments],
+                          text=True, check=True, stdout=subprocess.PIPE,
+                          env={**os.environ, "OCELLUS": shutil.which("ocellus")}).stdout
+
+
+def score(script, *arguments):
+    """For each line that the script prints, its figures by name."""
     return [dict(pair.split("=") for pair in line.split()[1:])
-            for line in printed.stdout.splitlines()]
+            for line in printed(script, *arguments).splitlines()]
 
 
 def test_mirror_and_forward_sets_meet_their_targets():

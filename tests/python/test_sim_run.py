@@ -23,6 +23,14 @@ def test_a_robot_calibrates_itself_and_drives_the_course(run, tmp_path):
     assert 5 < len(pixels) / (320 * 240 * 30) < 32
 
 
+def test_a_minute_of_changing_light_is_followed(run):
+    outcome = json.loads(run(*RUN, "light-change", "--seed", "3", "--json"))
+    figures = outcome["figures"]
+    assert outcome["succeeded"] == figures["steps_noticed"] == 1
+    assert figures["steps"] >= 4
+    assert figures["accuracy_known_light"] > 0.95
+
+
 def test_failed_trials_are_counted_and_named():
     done = subprocess.run([*RUN, "Waypoints", "--size", "16x16", "--seed", "7", "--trials", "2",
                            "--json"], capture_output=True, text=True, check=True)

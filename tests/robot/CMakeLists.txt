@@ -5,12 +5,11 @@ ocellus_test(robot
 ocellus_test(flicker
   SOURCES flicker_test.cpp ../support/allocations.cpp
   LIBRARIES ocellus::io ocellus::sim)
-target_compile_definitions(flicker_test PRIVATE SHARED="${PROJECT_SOURCE_DIR}/../shared")
+target_compile_definitions(flicker_test PRIVATE SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
+
 ocellus_test(tour
   SOURCES landmarks_test.cpp tour_test.cpp ../support/allocations.cpp
   LIBRARIES ocellus::robot ocellus::sim)
-
-target_compile_definitions(flicker_test PRIVATE SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 
 ocellus_test(adaptation
   SOURCES adaptation_test.cpp ../support/allocations.cpp

@@ -6,6 +6,7 @@
 #include "ocellus/sim/simulator.hpp"
 #include "support/allocations.hpp"
 #include "support/played.hpp"
+#include "support/raw_frame.hpp"
 
 namespace ocellus::test {
 namespace {
@@ -93,13 +94,42 @@ TEST_P(Adapting, LearnsTheSameOnAThreadOfItsOwn) {
   std::vector<Profile> adapted;
   for (const Launcher launcher : {Launcher(when_needed), Launcher(on_own_thread)}) {
     Play play(profile, {.launcher = launcher});
-    play.run(world, 5);
+    play.run(world, 10);
     // The first lesson is dropped while it is being worked out.
     play.run(lit(world, kDim), 10);
     EXPECT_THAT(play.run(lit(world, kDimAndBlue), 16), Contains("light_relearned"));
     adapted.push_back(play.vision.profile());
   }
   EXPECT_TRUE(adapted[0] == adapted[1]);
+}
+
+TEST_P(Adapting, LearnsFromFramesInACamerasOwnFormats) {
+  const sim::World changed = lit(world, kDimAndBlue);
+  for (const PixelFormat format : {PixelFormat::kYuyv, PixelFormat::kI420, PixelFormat::kGrbg}) {
+    Vision vision(profile);
+    std::vector<std::string> events;
+    for (int i = 0; i < 28; ++i) {
+      const RgbImage image = sim::render(i < 10 ? world : changed, circling(world, i)).frame;
+      const RawFrame frame(image, {.format = format, .padding = 6});
+      const Scene& scene = *vision.process(frame.view(), i / 30.0).value();
+      events.insert(events.end(), scene.events.begin(), scene.events.end());
+    }
+    EXPECT_THAT(events, ElementsAre("light_changed", "light_relearned")) << name_of(format);
+  }
+}
+
+TEST_P(Adapting, MakesRoomOnlyAmongLightsLearnedInPlay) {
+  for (int i = 1; i < Profile::kMostPalettes; ++i) {
+    profile.other_palettes.push_back(profile.palette);
+    profile.other_palettes.back().learned_in_play = i % 2 == 0;
+  }
+  Play play(profile);
+  play.run(world, 10);
+  EXPECT_THAT(play.run(lit(world, kDimAndBlue), 18), Contains("light_relearned"));
+  const Profile adapted = play.vision.profile();
+  EXPECT_EQ(adapted.palette_count(), Profile::kMostPalettes);
+  EXPECT_EQ(std::ranges::count(adapted.other_palettes, profile.palette), 6);
+  EXPECT_EQ(play.scene->light.palette, Profile::kMostPalettes - 1);
 }
 
 TEST_P(Adapting, LearnsNothingFromAHandAShirtOrAFlash) {

@@ -32,6 +32,7 @@ struct Palette {
   std::vector<Rgb> background;       ///< Samples of everything else in view.
   ColorTable table;
   std::vector<Signature> signatures;  ///< Of a few frames under this light. There may be none.
+  bool learned_in_play = false;       ///< And not by calibration. It may be dropped to make room.
 
   /// Null if the class was not learned.
   [[nodiscard]] const LearnedColor* find(Label label) const {

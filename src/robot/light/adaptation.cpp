@@ -283,7 +283,7 @@ void Adaptation::check_pose(const Scene& scene) {
 }
 
 bool Adaptation::roll_back() {
-  if (lights_.is_given(current_)) return false;
+  if (lights_.is_calibrated(current_)) return false;
   const LogColor floor = belief_.floor();
   tutor_.cancel();
   novelty_.reset();

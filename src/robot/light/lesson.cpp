@@ -126,7 +126,14 @@ std::vector<Rgb> blend(std::span<const Rgb> known, std::span<const Rgb> fresh) {
   return blended;
 }
 
-Palette refit(const Palette& expected, const Palette& anchor, const Pools& fresh) {
+std::shared_ptr<const Palette> bake(std::vector<LearnedColor> colors, std::vector<Rgb> background) {
+  Palette palette = fit_palette(std::move(colors), std::move(background), ColorMethod::kAuto, 0);
+  palette.learned_in_play = true;
+  return std::make_shared<const Palette>(std::move(palette));
+}
+
+std::shared_ptr<const Palette> refit(const Palette& expected, const Palette& anchor,
+                                     const Pools& fresh) {
   std::vector<LearnedColor> colors;
   for (LearnedColor color : expected.colors) {
     const std::vector<Rgb>& pool = fresh[color.label];
@@ -139,8 +146,7 @@ Palette refit(const Palette& expected, const Palette& anchor, const Pools& fresh
     color.samples = blend(color.samples, pool);
     colors.push_back(std::move(color));
   }
-  return fit_palette(std::move(colors), blend(expected.background, fresh[kUnknown]),
-                     ColorMethod::kAuto, 0);
+  return bake(std::move(colors), blend(expected.background, fresh[kUnknown]));
 }
 
 // The mean share of each class that a table gets right. The background is right as anything but an
@@ -197,8 +203,7 @@ LessonResult learn(const Lesson& lesson) {
 
   if (lesson.kind == Lesson::Kind::kRefit) {
     const Palette& guess = *lesson.incumbent;
-    return {Best::kNew, std::make_shared<const Palette>(
-                            fit_palette(guess.colors, guess.background, ColorMethod::kAuto, 0))};
+    return {Best::kNew, bake(guess.colors, guess.background)};
   }
   const bool cold = lesson.kind == Lesson::Kind::kCold;
   std::optional<Palette> found = learn_by_structure(lesson);
@@ -218,7 +223,7 @@ LessonResult learn(const Lesson& lesson) {
   const Pools exam = withhold(fresh);
   if (std::ranges::all_of(exam, &std::vector<Rgb>::empty)) return {.is_sound = !cold};
 
-  auto palette = std::make_shared<const Palette>(refit(expected, *lesson.anchor, fresh));
+  const std::shared_ptr<const Palette> palette = refit(expected, *lesson.anchor, fresh);
   const std::vector<Label> objects = lesson.field.object_colors();
   LessonResult result;
   const Palette* best = lesson.incumbent.get();

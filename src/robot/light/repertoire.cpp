@@ -1,17 +1,15 @@
 #include "repertoire.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "ocellus/core/statistics.hpp"
 
 namespace ocellus {
 
 Repertoire::Repertoire(const Profile& profile)
-    : floor_(profile.field.floor.color),
-      steps_(profile.camera.view),
-      given_(profile.palette_count()) {
-  for (int i = 0; i < given_; ++i) lights_.push_back(measured(profile.palette_at(i)));
+    : floor_(profile.field.floor.color), steps_(profile.camera.view) {
+  for (int i = 0; i < profile.palette_count(); ++i)
+    lights_.push_back(measured(profile.palette_at(i)));
 }
 
 Repertoire::Light Repertoire::measured(Palette palette) const {
@@ -40,11 +38,11 @@ float Repertoire::distance(int index, LogColor floor) const {
 
 std::optional<int> Repertoire::match(LogColor floor) const {
   // A light learned in play may be a calibrated one that was mistaken for new.
-  constexpr float kGivenFavour = 0.25F;
+  constexpr float kFavour = 0.25F;
   std::optional<int> best;
   float least = 1;
   for (int i = 0; i < size(); ++i) {
-    const float cost = distance(i, floor) - (is_given(i) ? kGivenFavour : 0);
+    const float cost = distance(i, floor) - (is_calibrated(i) ? kFavour : 0);
     if (distance(i, floor) < 1 && cost < least) std::tie(best, least) = std::pair(i, cost);
   }
   return best;
@@ -52,8 +50,8 @@ std::optional<int> Repertoire::match(LogColor floor) const {
 
 const Repertoire::Light& Repertoire::anchor_for(LogColor floor) const {
   int best = 0;
-  for (int i = 1; i < given_; ++i) {
-    if (distance(i, floor) < distance(best, floor)) best = i;
+  for (int i = 1; i < size(); ++i) {
+    if (is_calibrated(i) && distance(i, floor) < distance(best, floor)) best = i;
   }
   return lights_[best];
 }
@@ -65,10 +63,14 @@ Palette Repertoire::guess_for(LogColor floor) const {
 
 int Repertoire::add(Palette palette, LogColor floor) {
   constexpr int kLeastRoom = 3;
-  if (size() >= std::max(Profile::kMostPalettes, given_ + kLeastRoom)) {
-    lights_.erase(
-        std::ranges::min_element(lights_.begin() + given_, lights_.end(), {}, &Light::used_at));
+  int oldest = 0;
+  int learned = 0;
+  for (int i = 1; i < size(); ++i) {
+    if (is_calibrated(i)) continue;
+    if (learned++ == 0 || lights_[i].used_at < lights_[oldest].used_at) oldest = i;
   }
+  if (size() >= Profile::kMostPalettes && learned >= kLeastRoom) remove(oldest);
+  palette.learned_in_play = true;
   lights_.push_back(measured(std::move(palette)));
   lights_.back().floor = floor;
   return size() - 1;

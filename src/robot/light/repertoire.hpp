@@ -27,8 +27,10 @@ class Repertoire {
   [[nodiscard]] int size() const { return static_cast<int>(lights_.size()); }
   [[nodiscard]] const Light& operator[](int index) const { return lights_[index]; }
 
-  /// Whether it came with the profile. Those are never changed or dropped.
-  [[nodiscard]] bool is_given(int index) const { return index < given_; }
+  /// Those are never changed or dropped. Nor is the first, so it counts as one.
+  [[nodiscard]] bool is_calibrated(int index) const {
+    return index == 0 || !lights_[index].palette->learned_in_play;
+  }
 
   /// The light that has this floor, as nearly as can be told.
   [[nodiscard]] std::optional<int> match(LogColor floor) const;
@@ -41,7 +43,7 @@ class Repertoire {
   /// Its palette, shifted to give this floor.
   [[nodiscard]] Palette guess_for(LogColor floor) const;
 
-  /// It goes last. The one that was used longest ago may have to make room.
+  /// It goes last. Of those learned in play, the one used longest ago may have to make room.
   int add(Palette palette, LogColor floor);
   void replace(int index, std::shared_ptr<const Palette> palette);
   void remove(int index);
@@ -64,7 +66,6 @@ class Repertoire {
   Label floor_;
   LeastStep steps_;
   std::vector<Light> lights_;
-  int given_;
   std::int64_t uses_ = 0;
 };
 
