@@ -13,7 +13,7 @@ std::string text_of(std::string_view event, const LightState& light) {
   if (event == "light_changed") return "the light changed";
   if (event == "light_relearned") return "the colours were learned again";
   if (event == "light_switched") {
-    return fmt::format("the light changed to one that is known, number {}", light.palette + 1);
+    return fmt::format("the light changed to one that is known, number {}", light.palette);
   }
   if (event != "flicker" || !light.flicker) return std::string(event);
   return fmt::format(

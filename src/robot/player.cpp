@@ -1,6 +1,7 @@
 #include "ocellus/robot/player.hpp"
 
 #include <algorithm>
+#include <numbers>
 #include <utility>
 
 namespace ocellus {
@@ -28,7 +29,8 @@ Result<> Player::look(const TimedFrame& frame) {
   const bool is_first = std::exchange(scene_, *scene) == nullptr;
   const double elapsed = frame.time - std::exchange(carried_to_, frame.time);
 
-  if (scene_->pose || is_first) found_at_ = frame.time;
+  const bool is_confirmed = scene_->pose && scene_->localisation.status != PoseStatus::kPredicted;
+  note_turn(motion, is_first || is_confirmed);
 
   // A pose that was found with colours in doubt is no good one.
   const Localisation& found = scene_->localisation;
@@ -44,10 +46,22 @@ Result<> Player::look(const TimedFrame& frame) {
   return {};
 }
 
+void Player::note_turn(const Motion& motion, bool is_found) {
+  if (motion.odometry) {
+    const double heading = motion.gyro.value_or(motion.odometry->heading);
+    turned_ += wrapped(heading - std::exchange(heading_, heading).value_or(heading));
+  }
+  turned_left_ = std::max(turned_left_, turned_);
+  turned_right_ = std::max(turned_right_, -turned_);
+  if (is_found) turned_ = turned_left_ = turned_right_ = 0;
+}
+
+// Facing a wall is no reason, however long it lasts.
 bool Player::needs_tour() const {
+  constexpr double kAllRoundAndMore = 3 * std::numbers::pi;
   if (scene_ == nullptr) return false;
   return scene_->light.status == LightStatus::kFailed ||
-         (options_.longest_lost && scene_->time - found_at_ > *options_.longest_lost);
+         (turned_left_ + turned_right_ > kAllRoundAndMore);
 }
 
 void Player::start_tour() {

@@ -33,9 +33,6 @@ class Ranging {
   /// tells clutter from landmarks where the floor's outline cannot.
   void keep_to_field(const LabelImage& by_color, LabelImage& labels);
 
-  /// Null where there is no pose to find: overhead, or without lines.
-  [[nodiscard]] Localiser* localiser() { return locating_ ? &locating_->localiser : nullptr; }
-
  private:
   struct Locating {
     Locating(const Profile& profile, const Lines& lines, const Camera& camera, double error_px);

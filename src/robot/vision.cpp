@@ -48,8 +48,6 @@ struct Vision::State {
     return true;
   }
 
-  [[nodiscard]] Localiser* localiser() { return ranging ? ranging->localiser() : nullptr; }
-
   struct Ready {
     std::weak_ptr<const Palette> palette;
     Segmenter segmenter;
@@ -118,8 +116,7 @@ Result<const Scene*> Vision::process(const ImageView& frame, double time, const 
                             s.line,        s.wall,    label_at};
   const std::span<const Candidate> candidates = s.finder.find(s.blobs, s.segmenter->runs(), around);
   if (s.options.stills) s.tracker.reset();
-  if (Localiser* localiser = s.localiser(); s.options.stills && localiser != nullptr)
-    localiser->reset();
+  if (s.options.stills && s.ranging) s.ranging->reset();
   s.tracker.update(candidates, time, s.scene.objects);
 
   s.scene.floor_outline.reserve(2 * static_cast<std::size_t>(s.grid.height()));
@@ -130,7 +127,7 @@ Result<const Scene*> Vision::process(const ImageView& frame, double time, const 
 }
 
 void Vision::place(const Pose& pose) {
-  if (Localiser* localiser = state_->localiser()) localiser->place(pose);
+  if (state_->ranging) state_->ranging->place(pose);
 }
 
 Profile Vision::profile() const {
@@ -175,6 +172,7 @@ LabelImage Vision::labels(const ImageView& frame) {
     const Label label = on_field[run.blob] ? s.blobs[run.blob].label : kUnknown;
     std::fill(labels.row(run.y) + run.begin, labels.row(run.y) + run.end, label);
   }
+  if (s.ranging) s.ranging->keep_to_field(by_color, labels);
   return labels;
 }
 

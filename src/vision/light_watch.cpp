@@ -96,11 +96,12 @@ LightReading LightWatch::update(const ImageView& frame, const Palette& palette, 
     if (shift && steps_.in(*shift) > kHalfStep) add_to_suspicion(*shift, palette);
     if (shift) sweep_ = sweep_ + *shift - change.shift;
   }
+  // No turn changes so much in one frame, nor starts so abruptly.
+  const float was = std::exchange(last_turmoil_, change.turmoil);
+  const bool is_upheaval = change.turmoil > std::clamp(2.5F * was, 0.15F, 0.35F);
   if (suspicion_) return follow(*suspicion_, frame, palette, unrest);
 
-  // No turn changes so much in one frame.
-  constexpr float kUpheaval = 0.35F;
-  if (change.turmoil > kUpheaval) upheaval_ = true;
+  upheaval_ = upheaval_ || is_upheaval;
   return --frames_to_reading_ <= 0 || upheaval_ ? read_floor(frame, palette) : LightReading{};
 }
 

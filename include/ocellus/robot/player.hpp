@@ -15,13 +15,11 @@ namespace ocellus {
 struct PlayerOptions {
   VisionOptions vision;
   TourOptions tour;
-  /// It also makes a tour after so many seconds without a pose, in case `Vision` has missed a
-  /// change of light. Set it only if the strategy looks all round in that time when it is lost.
-  std::optional<double> longest_lost;
 };
 
-/// Plays on a `Body`. When `Vision` cannot relearn a new light in play, it stops the robot, makes a
-/// `Tour` from the last good pose, adds the new palette to its profile, and plays on.
+/// Plays on a `Body`. When `Vision` cannot relearn a new light in play, or the robot has looked all
+/// round without finding its pose, it stops, makes a `Tour` from the last good pose, adds the new
+/// palette to its profile, and plays on.
 ///
 ///     Player player(body, profile);
 ///     while (player.cycle(clock(), chase_the_ball)) wait_for_next_cycle();
@@ -59,6 +57,7 @@ class Player {
 
  private:
   [[nodiscard]] Result<> look(const TimedFrame& frame);
+  void note_turn(const Motion& motion, bool is_found);
   [[nodiscard]] bool needs_tour() const;
   void start_tour();
   void end_tour(const Tour& tour);
@@ -71,7 +70,11 @@ class Player {
   const Scene* scene_ = nullptr;
   std::optional<PoseFilter> carried_;  // The last good pose, moved on to the latest frame.
   double carried_to_ = 0;
-  double found_at_ = 0;  // When it last had a pose.
+  std::optional<double> heading_;  // By the robot's own sensors, at the latest frame.
+  // How far it has turned since its pose was last seen: now, and the most to either side.
+  double turned_ = 0;
+  double turned_left_ = 0;
+  double turned_right_ = 0;
   std::optional<double> stopping_since_;
   std::optional<Tour> tour_;
   bool gave_up_ = false;  // No tour could be made for this failure.

@@ -98,6 +98,7 @@ class LightWatch {
   bool is_first_ = true;
   std::array<float, kStirs> stirs_{};  // How far each of the latest frames shifted, in least steps.
   float turmoil_ = 0;                  // How much frames have differed, over some seconds.
+  float last_turmoil_ = 0;
   std::size_t frames_ = 0;
   std::optional<Suspicion> suspicion_;
 

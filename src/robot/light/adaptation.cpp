@@ -8,6 +8,7 @@ namespace {
 
 constexpr double kNever = 1e9;
 constexpr double kJustNow = 1;          // Seconds.
+constexpr double kPatience = 6;         // For a pose.
 constexpr int kLessons = 2;             // In play, for each new light.
 constexpr double kLongestPause = 0.25;  // A longer one is no more evidence of anything.
 
@@ -164,7 +165,7 @@ void Adaptation::start_learning(LogColor floor) {
   for (std::size_t label = 1; label < seen_ago_.size(); ++label) {
     if (seen_ago_[label] < kJustNow) novelty_->awaited.push_back(static_cast<Label>(label));
   }
-  awaits_pose_ = pose_ago_ < kJustNow;
+  await_pose();
   begin_lesson(Lesson::Kind::kRefit);
 }
 
@@ -251,6 +252,7 @@ void Adaptation::on_cold_result(const LessonResult& result, Scene& scene) {
   const LogColor floor = log_of(result.palette->find(field_.floor.color)->typical);
   use(lights_.add(*result.palette, floor));
   cold_lessons_ = 0;
+  await_pose();
   novelty_ = {.refitted = true, .lessons = 1};
   scene.events.insert(scene.events.end(), {"light_changed", "light_relearned"});
   begin_lesson(Lesson::Kind::kPlay);
@@ -267,11 +269,15 @@ void Adaptation::after(const ImageView& frame, const LabelImage& grid, Scene& sc
   tutor_.attend(frame, scene);
 }
 
+void Adaptation::await_pose() {
+  awaits_pose_ = pose_ago_ < kPatience;
+  if (awaits_pose_) pose_ago_ = 0;
+}
+
 // A robot that knew where it was until the light changed, and does not find out again, has not
 // relearned what it needs.
 void Adaptation::check_pose(const Scene& scene) {
-  constexpr double kPatience = 4;
-  const bool seen = scene.localisation.status == PoseStatus::kSeen;
+  const bool seen = scene.pose && scene.localisation.status != PoseStatus::kPredicted;
   pose_ago_ = seen ? 0 : pose_ago_ + elapsed_;
   if (!awaits_pose_) return;
   if (pose_ago_ > kPatience) status_ = LightStatus::kFailed;

@@ -63,6 +63,7 @@ class Adaptation {
   void begin_lesson(Lesson::Kind kind);
   void on_result(const LessonResult& result, Scene& scene);
   void on_cold_result(const LessonResult& result, Scene& scene);
+  void await_pose();
   void check_pose(const Scene& scene);
 
   const Field& field_;

@@ -12,7 +12,6 @@ namespace ocellus::sim {
 namespace {
 
 constexpr int kFramesInPlay = 2;  // To a cycle.
-constexpr double kLongestLost = 10;
 constexpr double kLongestToNotice = 30;
 constexpr double kLongestToRecover = 300;
 constexpr double kLongestToPlayOn = 15;
@@ -62,7 +61,7 @@ class TourAgain {
         make_tour(venue_, simulator_, Planner::kWholeTour, options_, now_);
     if (!first) return fail(first.error());
     Player player(simulator_.body(), first->profile,
-                  {{.executor = options_.executor}, {.executor = options_.executor}, kLongestLost});
+                  {{.executor = options_.executor}, {.executor = options_.executor}});
     player.place(simulator_.moment().robot);
     const Result<> done = recover(player);
     note("contacts", simulator_.contacts());
@@ -84,8 +83,9 @@ class TourAgain {
     simulator_.set_world(under_strange_light(simulator_.world(), chance_));
     if (Result<> played = play(player, kLongestToNotice, touring); !played) return played;
     note("noticed", touring());
-    if (!touring())
+    if (!touring()) {
       return fail("failed", "it made no tour, and holds the light to be {}", name_of(light_));
+    }
     note("told", player.scene()->light.status == LightStatus::kFailed);
     note("to_stop", now_ - changed_at);
 
