@@ -4,7 +4,7 @@ ocellus_module(vision
           object_placer.cpp obstacles.cpp pose_fit.cpp pose_search.cpp
           edge_fit.cpp edge_trace.cpp landmark_localiser.cpp landmark_search.cpp
           pose_filter.cpp scenery.cpp slivers.cpp
-          floor_guess.cpp frame_shift.cpp light_probes.cpp light_watch.cpp
+          floor_guess.cpp frame_shift.cpp light_probes.cpp light_watch.cpp stir_log.cpp
           patch.cpp ridges.cpp target.cpp tracker.cpp
           flicker/bands.cpp flicker/beat.cpp flicker/watch.cpp
   PUBLIC ocellus::color ocellus::optics ocellus::field)

@@ -1,6 +1,5 @@
 #include "ocellus/vision/light_watch.hpp"
 
-#include <numeric>
 #include <utility>
 
 #include "floor_guess.hpp"
@@ -16,8 +15,8 @@ constexpr float kLeastShare = 0.08F;
 // Half a step is looked into, as the light may have changed while a frame was being taken.
 constexpr float kHalfStep = 0.52F;
 constexpr float kPlainStep = 2.5F;  // In least steps. It needs no second witness.
-constexpr float kHeldBack =
-    1.2F;  // Stray light keeps the whole frame from shifting as far as the floor.
+// Stray light keeps the whole frame from shifting as far as the floor.
+constexpr float kHeldBack = 1.2F;
 constexpr int kBetweenReadings = 7;  // Frames. No flicker that beats quickly keeps in step with it.
 
 // Sums what the table gives a class, and has the tint of `usual`. A table is generous, and takes in
@@ -25,13 +24,13 @@ constexpr int kBetweenReadings = 7;  // Frames. No flicker that beats quickly ke
 template <class Table>
 ColorSum sum_class(std::span<const Rgb> colors, const Table& table, Label label, Rgb usual) {
   ColorSum sum;
-  for (const Rgb color : colors)
+  for (const Rgb color : colors) {
     sum.add_if(has_tint_of(color, usual) && table[color] == label, color);
+  }
   return sum;
 }
 
-// Whether the floor has made a step in brightness, and the whole frame at least half of it: stray
-// light holds its darker parts back.
+// Whether the floor has made a step in brightness, and the whole frame at least half of it.
 bool is_brighter(float whole, float floor, float least) {
   return std::abs(floor) > least && whole / floor > 0.5F;
 }
@@ -79,30 +78,23 @@ LightReading LightWatch::update(const ImageView& frame, const Palette& palette, 
     floor_ = log_of(palette.find(field_.floor.color)->typical);
     return read_floor(frame, palette);
   }
-  const RoughChange change = rough_change(before_, now_);
-  const float roughly = steps_.in(change.shift);
-  stirs_[frames_++ % kStirs] = roughly;
-  // Snapshots from different places differ in exposure and in all else, and cannot be paired. A
-  // robot's fastest turn looks the same, but does not go on for seconds.
-  constexpr std::size_t kSomeSeconds = 90;
-  constexpr float kUnrelated = 0.24F;
-  const bool can_pair = turmoil_ < kUnrelated && frames_ >= kStirs / 2;
-  turmoil_ +=
-      (std::min(change.turmoil, 2 * kUnrelated) - turmoil_) / std::min(frames_, kSomeSeconds);
-  sweep_ = sweep_ + change.shift;
-  if (can_pair && roughly > kHalfStep &&
-      (suspicion_ || roughly > std::min(1.1F, 2.2F * usual_stir()))) {
-    const std::optional<LogColor> shift = agreed_shift(before_, now_);
-    if (shift && steps_.in(*shift) > kHalfStep) add_to_suspicion(*shift, palette);
-    if (shift) sweep_ = sweep_ + *shift - change.shift;
-  }
-  // No turn changes so much in one frame, nor starts so abruptly.
-  const float was = std::exchange(last_turmoil_, change.turmoil);
-  const bool is_upheaval = change.turmoil > std::clamp(2.5F * was, 0.15F, 0.35F);
+  compare_with_last_frame(palette);
   if (suspicion_) return follow(*suspicion_, frame, palette, unrest);
 
-  upheaval_ = upheaval_ || is_upheaval;
+  upheaval_ = upheaval_ || stirs_.is_upheaval();
   return --frames_to_reading_ <= 0 || upheaval_ ? read_floor(frame, palette) : LightReading{};
+}
+
+void LightWatch::compare_with_last_frame(const Palette& palette) {
+  const RoughChange change = rough_change(before_, now_);
+  const float roughly = steps_.in(change.shift);
+  stirs_.add(roughly, change.turmoil);
+  // A rough shift understates a large one, so beyond a whole step it need not stand out.
+  const bool stands_out = stirs_.is_continuous() && roughly > kHalfStep &&
+                          (suspicion_ || roughly > std::min(1.1F, 2.2F * stirs_.usual_shift()));
+  const std::optional<LogColor> shift = stands_out ? agreed_shift(before_, now_) : std::nullopt;
+  if (shift && steps_.in(*shift) > kHalfStep) add_to_suspicion(*shift, palette);
+  sweep_ = sweep_ + shift.value_or(change.shift);
 }
 
 void LightWatch::add_to_suspicion(LogColor shift, const Palette& palette) {
@@ -150,7 +142,7 @@ LightReading LightWatch::judge(const Suspicion& suspicion, float unrest) const {
   // A turn through a shadow is spread over frames, as a step is not.
   constexpr float kSudden = 3.4F;
   const LogColor whole = suspicion.shift;
-  if (suspicion.sharpest < kSudden * usual_stir() || !could_be_light(whole)) return {};
+  if (suspicion.sharpest < kSudden * stirs_.usual_shift() || !could_be_light(whole)) return {};
 
   LightReading step{.kind = Kind::kStep, .shift = whole};
   step.floor_share =
@@ -176,18 +168,6 @@ LightReading LightWatch::judge(const Suspicion& suspicion, float unrest) const {
   return is_step ? step : LightReading{};
 }
 
-// The mean of the latest frames, less the two that a step may have taken. A few frames show a turn
-// that has just begun, and more a flicker that a dropped frame has broken.
-float LightWatch::usual_stir() const {
-  const auto over = [&](std::size_t count) {
-    std::array<float, kStirs> latest{};
-    for (std::size_t i = 0; i < count; ++i) latest[i] = stirs_[(frames_ + kStirs - 1 - i) % kStirs];
-    std::ranges::sort(latest);
-    return std::accumulate(latest.begin(), latest.end() - 2, 0.0F) / static_cast<float>(count - 2);
-  };
-  return std::max(over(kStirs / 2), over(kStirs));
-}
-
 LightReading LightWatch::read_floor(const ImageView& frame, const Palette& palette) {
   frames_to_reading_ = kBetweenReadings;
   probes_.read(frame, all_);
@@ -195,16 +175,14 @@ LightReading LightWatch::read_floor(const ImageView& frame, const Palette& palet
   const Rgb usual = floorless_ > 0 ? palette.find(label)->typical : color_of(floor_);
   const ColorSum floor = sum_class(all_, palette.table, label, usual);
   const float share = static_cast<float>(floor.count) / static_cast<float>(all_.size() + 1);
-  if (std::exchange(upheaval_, false) && floorless_ == 0) {
+  if (std::exchange(upheaval_, false) && floorless_ == 0 && share_ > 2 * kLeastShare) {
     went_at_once_ = true;
     share_before_ = share_;
   }
   // Glare on a floor can keep its old colour, so for a while after an upheaval more must be left.
   constexpr int kDoubtful = 13;  // Readings.
-  if (share <=
-      (floorless_ < kDoubtful ? std::max(kLeastShare, 0.4F * share_before_) : kLeastShare)) {
-    return search(frame, palette);
-  }
+  const float expected = floorless_ < kDoubtful ? 0.4F * share_before_ : 0;
+  if (share <= std::max(kLeastShare, expected)) return search(frame, palette);
   floor_ = floor.mean();
   share_ = share;
   share_before_ = 0;

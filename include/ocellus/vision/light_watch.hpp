@@ -1,10 +1,10 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <vector>
 
 #include "ocellus/vision/light_probes.hpp"
+#include "ocellus/vision/stir_log.hpp"
 
 namespace ocellus {
 
@@ -67,8 +67,6 @@ class LightWatch {
   [[nodiscard]] double fit(const ImageView& frame, const Palette& palette);
 
  private:
-  static constexpr std::size_t kStirs = 12;
-
   // A step that has yet to last.
   struct Suspicion {
     LogColor shift;
@@ -79,11 +77,11 @@ class LightWatch {
     int floor_frames = 0;
   };
 
+  void compare_with_last_frame(const Palette& palette);
   void add_to_suspicion(LogColor shift, const Palette& palette);
   LightReading follow(Suspicion& suspicion, const ImageView& frame, const Palette& palette,
                       float unrest);
   [[nodiscard]] LightReading judge(const Suspicion& suspicion, float unrest) const;
-  [[nodiscard]] float usual_stir() const;
   LightReading read_floor(const ImageView& frame, const Palette& palette);
   LightReading search(const ImageView& frame, const Palette& palette);
   [[nodiscard]] bool faces_wall(const Palette& palette) const;
@@ -96,10 +94,7 @@ class LightWatch {
   std::vector<Rgb> now_;
   std::vector<Rgb> all_;
   bool is_first_ = true;
-  std::array<float, kStirs> stirs_{};  // How far each of the latest frames shifted, in least steps.
-  float turmoil_ = 0;                  // How much frames have differed, over some seconds.
-  float last_turmoil_ = 0;
-  std::size_t frames_ = 0;
+  StirLog stirs_;
   std::optional<Suspicion> suspicion_;
 
   LogColor floor_;  // As last read, or as the steps since have left it.
