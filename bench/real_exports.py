@@ -7,6 +7,7 @@ FOLDER holds cases.tsv and a folder for each set, as ../shared/data/color does. 
 and light are calibrated together, and eight or more are scored by halves. A figure is the mean
 recall over labels, in percent. OCELLUS names the program.
 """
+import ast
 import csv
 import json
 import os
@@ -53,7 +54,19 @@ def by_opencv(file: Path, bgr: Any) -> str:
                 "unknown")
 
 
-EXPORTS = {"opencv": (["opencv"], by_opencv), "one_box": (["opencv", "--boxes", "1"], by_opencv)}
+def by_openmv(file: Path, bgr: Any) -> str:
+    """Only the module's tuples count, without its mask. LAB is OpenCV's, of the RGB565 colour."""
+    text = file.read_text().split("THRESHOLDS = ")[1]
+    blue, green, red = map(int, bgr)
+    pair = [[(blue // 16 * 2 + odd) / 31, green // 4 / 63, red // 8 / 31] for odd in (0, 1)]
+    lab = np.trunc(cv2.cvtColor(np.array([pair], np.float32), cv2.COLOR_BGR2Lab)[0].round().mean(0))
+    return next((name for name, boxes in ast.literal_eval(text[:text.index("}") + 1]).items()
+                 if any(all(box[::2] <= lab) and all(lab <= box[1::2]) for box in boxes)),
+                "unknown")
+
+
+EXPORTS = {"opencv": (["opencv"], by_opencv), "opencv_1": (["opencv", "--boxes", "1"], by_opencv),
+           "openmv": (["openmv"], by_openmv), "openmv_1": (["openmv", "--boxes", "1"], by_openmv)}
 
 
 def is_right(truth: str, guess: str) -> bool:

@@ -14,7 +14,6 @@ struct ExportArguments {
   std::string profile;
   std::string output;
   ExportOptions options;
-  std::optional<int> boxes;
   std::optional<std::size_t> budget_kb;
   bool json = false;
 };
@@ -36,13 +35,14 @@ Result<> check_not_a_profile(const std::filesystem::path& path) {
 
 Result<> export_file(const ExportArguments& arguments) {
   ExportOptions options = arguments.options;
-  if (arguments.boxes && options.format != ColorFormat::kOpenCv) {
-    return fail("usage", "--boxes is only for opencv");
+  constexpr std::array kSeveralBoxes{ColorFormat::kOpenCv, ColorFormat::kOpenMv,
+                                     ColorFormat::kMaix};
+  if (options.boxes && std::ranges::count(kSeveralBoxes, options.format) == 0) {
+    return fail("usage", "--boxes is only for opencv, openmv and maix");
   }
   if (arguments.budget_kb && options.format != ColorFormat::kCHeader) {
     return fail("usage", "--budget is only for c-header");
   }
-  options.boxes = arguments.boxes.value_or(options.boxes);
   if (arguments.budget_kb) options.budget = *arguments.budget_kb << 10U;
 
   const Result<Profile> profile = load_profile(arguments.profile);
@@ -91,7 +91,9 @@ Command add_export(CLI::App& app) {
                    "Which of the profile's lights, from 0 (default: 0)")
       ->type_name("N")
       ->check(between(0, 1000));
-  command->add_option("--boxes", arguments->boxes, "opencv: the most for a class (default: 4)")
+  command
+      ->add_option("--boxes", arguments->options.boxes,
+                   "The most for a class (default: 4 for opencv, 2 for openmv and maix)")
       ->type_name("N")
       ->check(between(1, 16));
   command

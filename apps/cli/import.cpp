@@ -213,7 +213,7 @@ Command add_import(CLI::App& app) {
   command
       ->add_option("FILE", arguments->file,
                    "Optics from OpenCV, camodocal, ROS, Kalibr, OCamCalib, Basalt or BoofCV; "
-                   "colours from OpenCV, PhotonVision, ssl-vision or CMVision")
+                   "colours from OpenMV, OpenCV, PhotonVision, ssl-vision or CMVision")
       ->required()
       ->type_name("");
   command->add_option("-o,--output", arguments->output, "The profile to make, or to update")

@@ -12,7 +12,7 @@ ocellus_module(formats
     exports/box_fit.cpp exports/c_header.cpp exports/class_names.cpp exports/cmvision.cpp
     exports/color_file.cpp exports/color_spaces.cpp exports/examples.cpp exports/export.cpp
     exports/floor_grid.cpp exports/hsv_files.cpp exports/import.cpp exports/score.cpp
-    exports/ssl_vision.cpp
+    exports/openmv_module.cpp exports/openmv_script.cpp exports/ssl_vision.cpp
     field_paths.cpp geometry_text.cpp light_text.cpp results_json.cpp stroke_font.cpp tags.cpp
     report/figures.cpp report/geometry_sections.cpp report/html.cpp report/page.cpp
   PUBLIC ocellus::dewarp ocellus::robot

@@ -24,6 +24,18 @@ TEST(ColorSpaces, GiveKnownValues) {
   EXPECT_THAT(full_range_yuv({0, 0, 255}), ElementsAre(29, 255, 107));
 }
 
+TEST(ColorSpaces, MatchOpenMvsTable) {
+  EXPECT_THAT(openmv_lab({255, 0, 0}), ElementsAre(53, kLabZero + 80, kLabZero + 66));
+  EXPECT_THAT(openmv_lab({255, 255, 255}), ElementsAre(100, kLabZero, kLabZero + 2));
+  std::uint32_t checksum = 0;
+  for (int entry = 0; entry < 32768; ++entry) {
+    const auto byte = [](int level) { return static_cast<std::uint8_t>(level); };
+    const Rgb color{byte(entry / 1024 * 8), byte(entry / 16 % 64 * 4), byte(entry % 16 * 16)};
+    for (const std::uint8_t level : openmv_lab(color)) checksum = 31 * checksum + level;
+  }
+  EXPECT_EQ(checksum, 1394574926U) << "the same sum over lab_table in OpenMV's lab_tab.c";
+}
+
 TEST(BoxFit, HoldsFreshShadesOfEachPaintAndNoOthers) {
   const Profile& profile = painted_profile();
   const auto classes = fit_boxes(profile.field, profile.palette, kHsvSpace, 4);
@@ -70,10 +82,10 @@ TEST(ColorScore, CountsOwnAndOtherSamples) {
 TEST(ColorExport, ScoresWhatTheFileReallyHolds) {
   const Profile& profile = painted_profile();
   for (const auto& [name, format] : kColorFormatNames) {
-    if (format == ColorFormat::kCHeader) continue;
+    if (format == ColorFormat::kCHeader || format == ColorFormat::kMaix) continue;
     SCOPED_TRACE(name);
     const Export made = export_colors(profile, {format}).value();
-    EXPECT_TRUE(made.problems.empty());
+    EXPECT_EQ(made.problems.size(), format == ColorFormat::kOpenMv ? 1 : 0) << "no floor map";
     const Thresholds read = parse_color_file(made.text, "file").value();
     EXPECT_EQ(read.format, format);
     const ColorImport back = with_thresholds(profile, read).value();
@@ -122,6 +134,7 @@ TEST(ColorExport, KeepsNamesAsText) {
   profile.field.colors[kOrange - 1].name = name;
   const auto text = [&](ColorFormat format) { return export_colors(profile, {format})->text; };
   EXPECT_TRUE(nlohmann::json::parse(text(ColorFormat::kOpenCv)).contains(name));
+  EXPECT_THAT(text(ColorFormat::kOpenMv), says(R"("a\"*/\n[Thresholds]": [)"));
   EXPECT_THAT(text(ColorFormat::kCmVision), says(" a_____Thresholds_\n"));
   EXPECT_THAT(text(ColorFormat::kCHeader), says(R"("a\042\052\057\012\133Thresholds\135")"));
 }

@@ -28,7 +28,7 @@ std::vector<int> labels_of_paints(const Palette& palette) {
 }
 
 TEST(ColorImport, ReadsEachFormatAsItIsSavedOnAnySystem) {
-  for (const char* name : {"opencv.json", "photonvision.json", "cmvision.txt"}) {
+  for (const char* name : {"opencv.json", "photonvision.json", "cmvision.txt", "openmv.txt"}) {
     SCOPED_TRACE(name);
     const Profile profile = import_into(bare_profile(), sample(name)).value().profile;
     EXPECT_THAT(labels_of_paints(profile.palette), ElementsAre(1, 0, 0, 4, 0, 6));
@@ -39,6 +39,27 @@ TEST(ColorImport, ReadsEachFormatAsItIsSavedOnAnySystem) {
     for (const char c : ascii_lower(sample(name))) windows += c == '\n' ? "\r\n" : std::string{c};
     EXPECT_TRUE(import_into(bare_profile(), windows).value().profile == profile);
   }
+}
+
+TEST(ColorImport, NamesTuplesAsAScriptDoes) {
+  const Thresholds read =
+      parse_color_file(
+          "yellowGoalThresh = [[1,2,3,4,5,6]]\nd = {'Ball': (1,2,3,4,5,6)}\nroi = (0,0,9,9)", "")
+          .value();
+  ASSERT_EQ(read.classes.size(), 2);
+  EXPECT_EQ(read.classes[0].name, "yellow_goal");
+  EXPECT_EQ(read.classes[1].name, "Ball");
+}
+
+TEST(ColorImport, TakesALongerNameIfItsWordsAgree) {
+  const ColorImport imported = import_into(bare_profile(), R"(thresholds = [
+      (40, 60, 40, 80, 30, 60),  # orange ball
+      (0, 30, -9, 9, -9, 9),  # black ball
+      (60, 90, 40, 80, 30, 60)]  # ball in the sun)")
+                                   .value();
+  EXPECT_THAT(imported.taken, ElementsAre(4));
+  EXPECT_THAT(imported.problems.at(0).message, says("black_ball", "left out"));
+  EXPECT_THAT(imported.problems.at(1).message, says("ball_in_the_sun", "more of 'orange'"));
 }
 
 TEST(ColorImport, LosesNothingOfAProfile) {
@@ -93,6 +114,8 @@ TEST(ColorImport, NamesWhatIsWrong) {
       {R"({"hsvHue": [0, 9], "hsvValue": [0, 9]})", "hsvsaturation is missing"},
       {"[Colors]\n(1,2,3) 0 1 Blue\n\n[Thresholds]\n", "1 line under [Colors] but 0"},
       {"[Colors]\n(1,2,3) 0 1 Blue\n\n[Thresholds]\n(1:2,3:4)", "line 5 should be like"},
+      {"ball = (1,2,3,4,5,6)\n\nBALL_TH = (1,2,3,4,5,7)", "lines 1 and 3 both set 'ball'"},
+      {"thresholds = [(1,2,3,4,5,6)]", "unnamed tuple in row 1"},
       {"<VarXML><Var", "cut short"},
       {"<VarXML/>", "no LUT Data"},
       {blob("AAAA"), "131072 bytes"},

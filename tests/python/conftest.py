@@ -44,3 +44,11 @@ def frames(frames_as):
 @pytest.fixture(scope="session")
 def profile(frames):
     return ocellus.calibrate(frames, field="rcj-2020", format="bgr")
+
+
+@pytest.fixture(scope="session")
+def saved(folder, run, tmp_path_factory):
+    """The profile that the command line learns from the frames."""
+    path = tmp_path_factory.mktemp("exports") / "robot.json"
+    run("ocellus", "calibrate", folder / "frames", "--field", "rcj-2020", "-o", path)
+    return path

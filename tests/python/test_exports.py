@@ -9,13 +9,6 @@ import numpy as np
 import pytest
 
 
-@pytest.fixture(scope="module")
-def saved(folder, run, tmp_path_factory):
-    path = tmp_path_factory.mktemp("exports") / "robot.json"
-    run("ocellus", "calibrate", folder / "frames", "--field", "rcj-2020", "-o", path)
-    return path
-
-
 @pytest.fixture
 def export(saved, run, tmp_path):
     """The file's text, and the share of each class's samples that it is said to find."""

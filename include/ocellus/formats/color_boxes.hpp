@@ -26,6 +26,11 @@ struct ColorSpace {
 /// Full-range BT.601, rounded as ssl-vision does.
 [[nodiscard]] Levels full_range_yuv(Rgb color);
 
+/// OpenMV's LAB of the colour in RGB565, to the last bit. `kLabZero` is added to A and B.
+[[nodiscard]] Levels openmv_lab(Rgb color);
+inline constexpr int kLabZero = 128;
+
+inline constexpr ColorSpace kLabSpace{openmv_lab, {100, 255, 255}};
 inline constexpr ColorSpace kHsvSpace{opencv_hsv, {179, 255, 255}, true};
 inline constexpr ColorSpace kYuvSpace{full_range_yuv, {255, 255, 255}};
 

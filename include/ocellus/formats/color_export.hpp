@@ -11,14 +11,16 @@
 namespace ocellus {
 
 /// Other tools' files of colours, which docs/exports.md describes.
-enum class ColorFormat { kOpenCv, kPhotonVision, kSslVision, kCmVision, kCHeader };
+enum class ColorFormat { kOpenCv, kPhotonVision, kSslVision, kCmVision, kCHeader, kOpenMv, kMaix };
 
-inline constexpr Names<ColorFormat, 5> kColorFormatNames{
+inline constexpr Names<ColorFormat, 7> kColorFormatNames{
     {{"opencv", ColorFormat::kOpenCv},
      {"photonvision", ColorFormat::kPhotonVision},
      {"ssl-vision", ColorFormat::kSslVision},
      {"cmvision", ColorFormat::kCmVision},
-     {"c-header", ColorFormat::kCHeader}}};
+     {"c-header", ColorFormat::kCHeader},
+     {"openmv", ColorFormat::kOpenMv},
+     {"maix", ColorFormat::kMaix}}};
 
 [[nodiscard]] constexpr std::string_view name_of(ColorFormat format) {
   return kColorFormatNames.at(static_cast<std::size_t>(format)).first;
@@ -27,7 +29,7 @@ inline constexpr Names<ColorFormat, 5> kColorFormatNames{
 struct ExportOptions {
   ColorFormat format = ColorFormat::kOpenCv;
   int light = 0;                  ///< Which of the profile's palettes.
-  int boxes = 4;                  ///< The most for a class, where the format takes several.
+  std::optional<int> boxes;       ///< The most for a class. OpenCV has 4, and OpenMV and Maix 2.
   std::size_t budget = 64 << 10;  ///< Bytes for a C header's arrays.
 };
 

@@ -167,9 +167,7 @@ Result<Export> export_c_header(const Profile& profile, const Palette& palette, s
     map = map_text(grid);
     made.map_error = error_of(grid, profile.camera);
   } else {
-    made.problems.push_back({"no_floor_map",
-                             "the profile does not know where the camera is, so the header has no "
-                             "floor map; calibrate on frames that show the field's lines"});
+    made.problems.push_back(no_floor_map());
   }
   made.bytes = bytes;
   made.text = head_text(profile, bytes) + table_text(depth, cells) + map + "\n#endif\n";

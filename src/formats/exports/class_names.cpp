@@ -1,18 +1,12 @@
+#include <set>
+#include <sstream>
+
 #include "exports/formats.hpp"
 
 namespace ocellus::exports {
+namespace {
 
-std::string one_word(std::string_view name) {
-  constexpr std::size_t kLongest = 48;
-  const auto is_plain = [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
-  };
-  std::string word(name.substr(0, kLongest));
-  std::ranges::replace_if(word, std::not_fn(is_plain), '_');
-  return word;
-}
-
-Label label_named(const Field& field, std::string_view name) {
+Label label_of_whole(const Field& field, std::string_view name) {
   if (const auto exact = field.label_of(name)) return *exact;
   const auto key = [](std::string_view text) {
     std::string letters = ascii_lower(one_word(text));
@@ -38,6 +32,27 @@ Label label_named(const Field& field, std::string_view name) {
   if (field.lines && (is_named("lines") || is_named("line"))) return field.lines->color;
   if (field.walls && (is_named("walls") || is_named("wall"))) return field.walls->color;
   return by_word.size() == 1 ? by_word.front() : kUnknown;
+}
+
+}  // namespace
+
+std::string one_word(std::string_view name) {
+  constexpr std::size_t kLongest = 48;
+  const auto is_plain = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+  };
+  std::string word(name.substr(0, kLongest));
+  std::ranges::replace_if(word, std::not_fn(is_plain), '_');
+  return word;
+}
+
+Label label_named(const Field& field, std::string_view name) {
+  if (const Label whole = label_of_whole(field, name); whole != kUnknown) return whole;
+  std::set<Label> meant;
+  std::istringstream words(one_word(name));
+  for (std::string word; std::getline(words, word, '_');) meant.insert(label_of_whole(field, word));
+  meant.erase(kUnknown);
+  return meant.size() == 1 ? *meant.begin() : kUnknown;
 }
 
 }  // namespace ocellus::exports

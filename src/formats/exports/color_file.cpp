@@ -23,7 +23,8 @@ std::optional<Thresholds> read_any(std::string_view text) {
   if (auto thresholds = read_cmvision(text)) return thresholds;
   const Json tree = tree_or_null(text);
   if (auto thresholds = read_photonvision({tree, ""})) return thresholds;
-  return read_opencv({tree, ""});
+  if (auto thresholds = read_opencv({tree, ""})) return thresholds;
+  return read_openmv(text);
 }
 
 }  // namespace
@@ -55,7 +56,7 @@ Result<Thresholds> parse_color_file(std::string_view text, std::string_view file
     std::optional<Thresholds> thresholds = exports::read_any(text);
     if (!thresholds) {
       return fail("unknown_format",
-                  "{} is not a colour file of OpenCV, PhotonVision, ssl-vision or CMVision",
+                  "{} is not a colour file of OpenMV, OpenCV, PhotonVision, ssl-vision or CMVision",
                   file_name);
     }
     if (thresholds->classes.empty()) throw JsonMistake("no colour has been marked in it");

@@ -3,6 +3,7 @@
 namespace ocellus {
 namespace {
 
+/// `write` gives the text, or an `Export` without scores.
 template <class Write>
 Result<Export> export_boxes(const Field& field, const Palette& palette, const ColorSpace& space,
                             int most, const Write& write) {
@@ -10,9 +11,9 @@ Result<Export> export_boxes(const Field& field, const Palette& palette, const Co
   if (classes.empty()) {
     return fail("no_samples", "no class has samples that a box can hold; calibrate again");
   }
-  Export made{write(field, classes), score_classes(palette, [&](Rgb color) {
-                return first_match(classes, space.levels_of(color));
-              })};
+  Export made{write(field, classes)};
+  made.scores = score_classes(
+      palette, [&](Rgb color) { return first_match(classes, space.levels_of(color)); });
   for (const LearnedColor& color : palette.colors) {
     if (std::ranges::count(classes, color.label, &ClassBoxes::label) > 0) continue;
     made.problems.push_back(
@@ -28,13 +29,21 @@ Result<Export> convert(const Profile& profile, const ExportOptions& options) {
   const Palette& palette = profile.palette_at(options.light);
   switch (options.format) {
     case ColorFormat::kOpenCv:
-      return export_boxes(field, palette, kHsvSpace, options.boxes, exports::write_opencv);
+      return export_boxes(field, palette, kHsvSpace, options.boxes.value_or(4),
+                          exports::write_opencv);
     case ColorFormat::kPhotonVision:
       return export_boxes(field, palette, kHsvSpace, 1, exports::write_photonvision);
     case ColorFormat::kCmVision:
       return export_boxes(field, palette, kYuvSpace, 1, [&](const Field&, const auto& classes) {
         return exports::write_cmvision(field, palette, classes);
       });
+    case ColorFormat::kOpenMv:
+    case ColorFormat::kMaix:
+      // Each box is a pass over the frame, which a microcontroller can ill afford.
+      return export_boxes(field, palette, kLabSpace, options.boxes.value_or(2),
+                          [&](const Field&, const auto& classes) {
+                            return exports::write_openmv(profile, classes);
+                          });
     case ColorFormat::kSslVision:
       return exports::export_ssl_vision(field, palette);
     case ColorFormat::kCHeader:

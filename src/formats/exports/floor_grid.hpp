@@ -28,6 +28,12 @@ struct FloorGrid {
   Plane<Node> nodes;
 };
 
+[[nodiscard]] inline Problem no_floor_map() {
+  return {"no_floor_map",
+          "the profile does not know where the camera is, so the file has no floor map; calibrate "
+          "on frames that show the field's lines"};
+}
+
 /// Over the pixels that are not hidden and show the floor within the range that was checked.
 [[nodiscard]] std::optional<MapError> error_of(const FloorGrid& grid, const CameraSetup& setup);
 

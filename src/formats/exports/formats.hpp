@@ -21,6 +21,9 @@ namespace ocellus::exports {
 [[nodiscard]] std::optional<Thresholds> read_photonvision(const JsonEntry& root);
 [[nodiscard]] std::optional<Thresholds> read_cmvision(std::string_view text);
 
+[[nodiscard]] Export write_openmv(const Profile& profile, std::span<const ClassBoxes> classes);
+[[nodiscard]] std::optional<Thresholds> read_openmv(std::string_view text);
+
 [[nodiscard]] Export export_ssl_vision(const Field& field, const Palette& palette);
 [[nodiscard]] std::optional<Thresholds> read_ssl_vision(std::string_view text);
 
@@ -33,7 +36,7 @@ namespace ocellus::exports {
 [[nodiscard]] std::string one_word(std::string_view name);
 
 /// The class that another tool's name stands for: a class's own, an object's, or a colour word that
-/// only one class has. `kUnknown` if there is none.
+/// only one class has. In a longer name, all such words must agree. `kUnknown` if there is none.
 [[nodiscard]] Label label_named(const Field& field, std::string_view name);
 
 /// A name, which a loose reader may have taken for a number.

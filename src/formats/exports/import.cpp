@@ -73,6 +73,10 @@ Result<ColorImport> with_thresholds(Profile profile, const Thresholds& threshold
                                          compact(thresholds.classes[i].name), known)});
     } else if (std::ranges::count(imported.taken, labels[i]) == 0) {
       imported.taken.push_back(labels[i]);
+    } else {
+      imported.problems.push_back(
+          {"classes_joined", fmt::format("{} is taken as more of '{}'",
+                                         compact(thresholds.classes[i].name), names[labels[i]])});
     }
   }
   if (imported.taken.empty()) {
