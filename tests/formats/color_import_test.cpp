@@ -118,6 +118,7 @@ TEST(ColorImport, NamesWhatIsWrong) {
       {"thresholds = [(1,2,3,4,5,6)]", "unnamed tuple in row 1"},
       {"<VarXML><Var", "cut short"},
       {"<VarXML/>", "no LUT Data"},
+      {blob("A\xDB"), "not base64"},
       {blob("AAAA"), "131072 bytes"},
       {blob("AAAA" + zeros + "="), "no colour has been marked"},
       {blob("AAAK" + zeros + "="), "the value 10"},

@@ -84,8 +84,12 @@ std::optional<Thresholds> read_ssl_vision(std::string_view text) {
   if (!blob) {
     throw JsonMistake("it has no LUT Data; ssl-vision's table is robocup-ssl-cam-N-lut-yuv.xml");
   }
-  const auto cells =
-      std::make_shared<const std::vector<std::uint8_t>>(YAML::DecodeBase64(blob.child_value()));
+  const std::string base64 = blob.child_value();
+  // yaml-cpp 0.7 would index its table with such a byte as a negative number.
+  if (std::ranges::any_of(base64, [](unsigned char c) { return c > 127; })) {
+    throw JsonMistake("its LUT Data is not base64");
+  }
+  const auto cells = std::make_shared<const std::vector<std::uint8_t>>(YAML::DecodeBase64(base64));
   if (cells->size() != kSavedBytes && cells->size() != kCells) {
     throw JsonMistake(fmt::format("its LUT Data should be {} bytes in base64", kSavedBytes));
   }
