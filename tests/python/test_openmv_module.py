@@ -26,9 +26,12 @@ class Image:
     def height(self):
         return self.lab.shape[0]
 
-    def find_blobs(self, thresholds, *, pixels_threshold, area_threshold, merge, margin):
+    def find_blobs(self, thresholds, *, pixels_threshold, area_threshold, merge, margin, roi=None):
         assert merge
-        taken, blobs = np.zeros(self.lab.shape[:2], bool), []
+        left, top, across, down = roi or (0, 0, self.width(), self.height())
+        assert 0 <= left < left + across <= self.width() and 0 <= top < top + down <= self.height()
+        taken, blobs = np.ones(self.lab.shape[:2], bool), []
+        taken[top:top + down, left:left + across] = False
         for limits in thresholds:
             mask = ((self.lab >= limits[::2]) & (self.lab <= limits[1::2])).all(2) & ~taken
             taken |= mask
@@ -91,6 +94,19 @@ def test_nothing_is_seen_in_the_dark_or_on_the_robot(module, frames, saved):
     assert module.is_hidden(4, 4) and module.find(Image(frame), "orange") == []
     frame[100:109, 200:209] = frame[0, 0]
     assert [blob["rect"] for blob in module.find(Image(frame), "orange")] == [(200, 100, 9, 9)]
+
+
+def test_the_ball_is_the_round_patch_on_the_floor(module, frames, saved):
+    colors = json.loads(saved.read_text())["palettes"]["default"]["colors"]
+    orange, floor = (list(bytes.fromhex(colors[name]["typical"][1:]))[::-1]
+                     for name in ("orange", "field"))
+    frame = np.zeros_like(frames[0])
+    frame[85:135, 185:300] = floor
+    frame[100:109, 200:209] = orange
+    frame[110:114, 230:280] = orange  # A cable.
+    frame[240:254, 230:244] = orange  # Off the floor.
+    assert len(module.find(Image(frame), "orange")) == 3
+    assert module.detect(Image(frame))["ball"]["rect"] == (200, 100, 9, 9)
 
 
 def test_another_frame_size_is_refused(module, frames):

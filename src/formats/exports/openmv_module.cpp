@@ -19,6 +19,7 @@ constexpr std::string_view kData =
 
 WIDTH, HEIGHT = {width}, {height}
 LEAST_PIXELS = {least}
+FLOOR = {floor}
 
 # For each class: (L min, L max, A min, A max, B min, B max).
 THRESHOLDS = {{
@@ -107,15 +108,31 @@ def _could_be_on_field(position):
     return _REACH is None or (position and position[0] ** 2 + position[1] ** 2 < _REACH ** 2)
 
 
+def _has_floor_around(img, rect):
+    x, y, w, h = rect
+    left, top = max(x - w, 0), max(y - h, 0)
+    roi = (left, top, min(x + 2 * w, WIDTH) - left, min(y + 2 * h, HEIGHT) - top)
+    blobs = img.find_blobs(THRESHOLDS[FLOOR], roi=roi, pixels_threshold=LEAST_PIXELS,
+                           area_threshold=LEAST_PIXELS, merge=True, margin=2)
+    return sum(_get(blob, "pixels") for blob in blobs) >= w * h
+
+
+def _ball_among(img, blobs):
+    """Large and round is best, and on the floor is better than off it."""
+    blobs = [blob for blob in blobs if _could_be_on_field(blob["position"])]
+    blobs.sort(key=lambda blob: -blob["pixels"] ** 3 / max(blob["rect"][2:]) ** 4)
+    for blob in blobs[:4] if FLOOR in THRESHOLDS else ():
+        if _has_floor_around(img, blob["rect"]):
+            return blob
+    return blobs[0] if blobs else None
+
+
 def detect(img):
-    """For each object's name, its largest blob as `find` gives it, or None if it is not seen."""
+    """For each object's name, its likeliest blob as `find` gives it, or None if it is not seen."""
     seen = {}
     for name, color, height, rolls in OBJECTS:
-        seen[name] = None
-        for blob in find(img, color, height) if color in THRESHOLDS else ():
-            if not rolls or _could_be_on_field(blob["position"]):
-                seen[name] = blob
-                break
+        blobs = find(img, color, height) if color in THRESHOLDS else []
+        seen[name] = _ball_among(img, blobs) if rolls else (blobs or [None])[0]
     return seen
 )";
 
@@ -172,6 +189,7 @@ std::string data_text(const Profile& profile, std::span<const ClassBoxes> classe
   }
   return fmt::format(kData, fmt::arg("width", width), fmt::arg("height", height),
                      fmt::arg("least", std::max(3, width * height / 50'000)),
+                     fmt::arg("floor", compact(profile.field.name_of(profile.field.floor.color))),
                      fmt::arg("thresholds", thresholds_text(profile.field, classes)),
                      fmt::arg("objects", objects_text(profile.field)), fmt::arg("mask_step", step),
                      fmt::arg("mask_columns", columns), fmt::arg("mask", bytes_literal(mask)));
