@@ -22,8 +22,8 @@ Result<ColorImport> import_into(const Profile& profile, std::string_view text) {
 Profile bare_profile() { return {painted_profile().field, painted_profile().camera}; }
 
 std::vector<int> labels_of_paints(const Palette& palette) {
-  std::vector<int> labels;
-  for (const Rgb paint : kFieldPaints) labels.push_back(palette.table[paint]);
+  std::vector<int> labels(kFieldPaints.size());
+  std::ranges::transform(kFieldPaints, labels.begin(), [&](Rgb c) { return palette.table[c]; });
   return labels;
 }
 

@@ -13,6 +13,12 @@ constexpr std::string_view kSpaces = " \t\r\n";
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 bool is_word(char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '_'; }
 
+/// A word ends at `_`, and at a capital that follows a small letter.
+bool continues_word(char before, char c) {
+  const bool hump = before >= 'a' && c >= 'A' && c <= 'Z';
+  return is_word(c) && c != '_' && !hump;
+}
+
 bool speaks_of_thresholds(std::string_view text) {
   return ascii_lower(std::string(text)).find("thresh") != kNone;
 }
@@ -25,10 +31,7 @@ std::string class_name_in(std::string_view text) {
   std::string name;
   for (std::size_t at = 0, end = 1; at < text.size(); at = end++) {
     if (!is_word(text[at]) || text[at] == '_') continue;
-    while (end < text.size() && is_word(text[end]) && text[end] != '_' &&
-           !(text[end - 1] >= 'a' && is_letter(text[end]) && text[end] < 'a')) {
-      ++end;
-    }
+    while (end < text.size() && continues_word(text[end - 1], text[end])) ++end;
     const std::string word = ascii_lower(std::string(text.substr(at, end - at)));
     if (std::ranges::count(kFillers, word) == 0) name += (name.empty() ? "" : "_") + word;
   }
