@@ -43,7 +43,8 @@ void bench_row(const Profile& profile, const std::vector<cv::Mat>& bgr, PixelFor
   const auto frame = [&](int i) { return view_of(frames[i % frames.size()]); };
   Segmenter segmenter(profile.palette.table, profile.camera.hidden,
                       {profile.field.object_colors()});
-  Vision vision(profile);
+  // These frames are unrelated. What watching the light adds has a benchmark of its own.
+  Vision vision(profile, {.light_method = LightMethod::kOff});
   const std::vector<double> times =
       race({{[&](int i) { segmenter.blobs(frame(i)); }},
             {[&](int i) { vision.process(frame(i), i / 60.0).value(); }}});

@@ -13,7 +13,6 @@
 namespace ocellus {
 namespace {
 
-constexpr int kLeastSide = 48;
 constexpr std::size_t kBlanksNamed = 3;
 
 // A grey picture is often saved with three channels, which JPEG leaves a level or two apart.
@@ -44,8 +43,7 @@ struct Calibrator::State {
       return fail("mixed_sizes", "{} is {}x{}, but {} is {}x{}; calibrate on frames of one size",
                   name, size.width, size.height, first_name, first.width, first.height);
     }
-    if (std::min(size.width, size.height) < kLeastSide ||
-        std::max(size.width, size.height) > 8 * std::min(size.width, size.height)) {
+    if (!can_learn_from(size)) {
       return fail("frame_too_small",
                   "{} is {}x{}; calibration needs at least {} pixels a side, and one side at most "
                   "8 times the other",

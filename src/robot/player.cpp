@@ -61,7 +61,7 @@ bool Player::needs_tour() const {
   constexpr double kAllRoundAndMore = 3 * std::numbers::pi;
   if (scene_ == nullptr) return false;
   return scene_->light.status == LightStatus::kFailed ||
-         (turned_left_ + turned_right_ > kAllRoundAndMore);
+         (carried_ && turned_left_ + turned_right_ > kAllRoundAndMore);
 }
 
 void Player::start_tour() {

@@ -186,6 +186,27 @@ TEST_P(Adapting, GivesUpInALightOfOneColourUntilItEnds) {
   EXPECT_TRUE(play.vision.profile() == profile);
 }
 
+TEST_P(Adapting, KeepsItsCalibrationThroughAnyRunOfLightsAndNonsense) {
+  Random random(static_cast<std::uint64_t>(GetParam()));
+  Play play(profile);
+  for (int stretch = 0; stretch < 14; ++stretch) {
+    const auto gain = [&] { return static_cast<float>(std::exp(random.normal(-0.2, 0.6))); };
+    const std::size_t kind = random.below(5);
+    play.run(lit(world, {gain(), gain(), gain()}), 1 + static_cast<int>(random.below(16)),
+             [&](RgbImage& frame, int) {
+               for (Rgb& pixel : frame.values()) {
+                 if (kind == 0) pixel = ColorTable::color_of(random.below(ColorTable::kCells));
+                 if (kind == 1) pixel = {pixel.g, pixel.b, pixel.r};
+               }
+             });
+    if (random.below(4) == 0) play.vision.roll_back();
+    ASSERT_TRUE(play.vision.profile().palette == profile.palette);
+  }
+  play.run(world, 30);
+  EXPECT_EQ(play.scene->light.status, LightStatus::kKnown);
+  EXPECT_TRUE(play.sees_ball());
+}
+
 struct Drive {
   std::vector<std::string> events;
   double accuracy = 0;  // Of the last few frames.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,14 @@ struct StoredFrame {
   CloseUps close_ups;  ///< For markers. Likewise.
   LogColor tone;       ///< Its mean colour.
 };
+
+inline constexpr int kLeastSide = 48;
+
+/// Whether frames of a size are large and square enough to learn from.
+[[nodiscard]] constexpr bool can_learn_from(Size size) {
+  const int shorter = std::min(size.width, size.height);
+  return shorter >= kLeastSide && std::max(size.width, size.height) <= 8 * shorter;
+}
 
 /// Keeps an evenly spread few dozen of any number of frames of one size. Of each stretch of
 /// frames it prefers one whose tone is rare, so that no light is lost however they are interleaved.

@@ -12,9 +12,14 @@ constexpr double kPatience = 6;         // For a pose.
 constexpr int kLessons = 2;             // In play, for each new light.
 constexpr double kLongestPause = 0.25;  // A longer one is no more evidence of anything.
 
-bool all_have_floor(const Profile& profile) {
+// A light is known by its floor, and shifted by its samples.
+bool can_adapt(const Profile& profile) {
+  const auto has_samples = [](const LearnedColor& color) { return !color.samples.empty(); };
   for (int i = 0; i < profile.palette_count(); ++i) {
-    if (profile.palette_at(i).find(profile.field.floor.color) == nullptr) return false;
+    const Palette& palette = profile.palette_at(i);
+    if (palette.find(profile.field.floor.color) == nullptr ||
+        !std::ranges::all_of(palette.colors, has_samples))
+      return false;
   }
   return true;
 }
@@ -24,7 +29,7 @@ bool all_have_floor(const Profile& profile) {
 Adaptation::Adaptation(const Profile& profile, const VisionOptions& options)
     : field_(profile.field),
       camera_(profile.camera),
-      method_(all_have_floor(profile) ? options.light_method : LightMethod::kOff),
+      method_(can_adapt(profile) ? options.light_method : LightMethod::kOff),
       stills_(options.stills),
       lights_(profile),
       belief_(camera_.view),

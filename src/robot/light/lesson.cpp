@@ -31,6 +31,7 @@ double apart(Rgb a, Rgb b) {
 
 // What calibration's learner makes of the frames, knowing nothing of the old colours.
 std::optional<Palette> learn_by_structure(const Lesson& lesson) {
+  if (!can_learn_from(lesson.camera.size)) return std::nullopt;
   FrameStore store(false, lesson.field.markers != Markers::kNone);
   for (std::size_t i = 0; i < lesson.evidence.frame_count(); ++i) {
     store.add(to_rgb(lesson.evidence.frame(i)));
