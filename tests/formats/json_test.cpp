@@ -160,20 +160,23 @@ TEST(ProfileJson, OtherTextIsRefusedWithTheCause) {
 
 TEST(SceneJson, HasTheDocumentedKeys) {
   Scene scene{.time = 0.5};
-  EXPECT_EQ(
-      scene_json(scene, 3, "caf\xe9 \"1\".jpg"),
-      R"({"frame":3,"source":"caf)"
-      "\uFFFD"
-      R"( \"1\".jpg","t":0.5,"pose":null,"localisation":{"status":"lost",)"
-      R"("position_error":null,"heading_error":null,"candidates":[]},"events":[],"objects":[]})");
+  EXPECT_EQ(scene_json(scene, 3, "caf\xe9 \"1\".jpg"),
+            R"({"frame":3,"source":"caf)"
+            "\uFFFD"
+            R"( \"1\".jpg","t":0.5,"pose":null,"localisation":{"status":"lost",)"
+            R"("position_error":null,"heading_error":null,"candidates":[]},)"
+            R"("light":{"status":"known","palette":0,"flicker":null},"events":[],"objects":[]})");
 
   scene.pose = Pose{{0.31, -0.2}, 1.57};
   scene.localisation = {PoseStatus::kAmbiguous, scene.pose, 0.00412, 0.01, 0.9, {*scene.pose, {}}};
   scene.events = {"flicker"};
+  scene.light = {LightStatus::kFailed, 2, FlickerDiagnosis{0.12345, 1 / 120.0}};
   scene.objects = {{"ball", 4, {412.5, 300.1004}, {1, 2, 3, 4}, Vec2{0.41, -0.12}, 0.98, 7, 0.02},
                    {"goal", 5, {}, {}}};
   EXPECT_EQ(Json::parse(scene_json(scene, 0, "a.jpg")), Json::parse(R"({
       "frame": 0, "source": "a.jpg", "t": 0.5, "pose": [0.31, -0.2, 1.57], "events": ["flicker"],
+      "light": {"status": "failed", "palette": 2,
+                "flicker": {"depth": 0.123, "exposure": 0.008333}},
       "localisation": {"status": "ambiguous", "position_error": 0.0041, "heading_error": 0.01,
                        "candidates": [[0.31, -0.2, 1.57], [0, 0, 0]]},
       "objects": [{"kind": "ball", "pixel": [412.5, 300.1], "position": [0.41, -0.12],
