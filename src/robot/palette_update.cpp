@@ -64,10 +64,10 @@ void keep_other_lights(const Profile& previous, const CalibrationOptions& option
     const bool can_refit = std::ranges::none_of(
         palette.colors, [](const LearnedColor& color) { return color.samples.empty(); });
     if (can_refit && carry_over(fresh, floor, palette.colors)) {
-      std::vector<Signature> signatures = std::move(palette.signatures);
-      palette = fit_palette(std::move(palette.colors), std::move(palette.background),
-                            options.color_method, options.seed, *options.executor);
-      palette.signatures = std::move(signatures);
+      Palette fitted = fit_palette(std::move(palette.colors), palette.background,
+                                   options.color_method, options.seed, *options.executor);
+      palette.colors = std::move(fitted.colors);
+      palette.table = std::move(fitted.table);
     }
     calibration.lights.push_back({.unseen = classes_where(profile.field, [&](Label label) {
                                     return palette.find(label) == nullptr;
