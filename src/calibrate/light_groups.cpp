@@ -41,8 +41,10 @@ void join_nearest(std::span<const FrameLight> readings, Groups& groups) {
 // Whether groups are different lights, or only different views under one.
 class Separation {
  public:
-  Separation(std::span<const FrameLight> readings, bool camera_moved)
-      : readings_(readings), least_size_(camera_moved ? 1.25F : 1) {
+  Separation(std::span<const FrameLight> readings, View view, bool camera_moved)
+      : readings_(readings),
+        least_size_(camera_moved ? 1.25F : 1),
+        sees_one_place_(view == View::kForward && camera_moved) {
     const auto count = static_cast<float>(readings.size());
     float mean = 0;
     for (const FrameLight& reading : readings) mean += reading.floor_excess / count;
@@ -59,8 +61,7 @@ class Separation {
         const LogColor shift = mean_level(readings_, *a) - mean_level(readings_, *b);
         const LogColor on_floor = mean_level(readings_, *a, &FrameLight::floor) -
                                   mean_level(readings_, *b, &FrameLight::floor);
-        // One odd frame is more likely a shadow than a light.
-        const float least = (a->size() == 1 || b->size() == 1 ? 3 : 1) * least_size_;
+        const float least = least_size_ * doubt(std::min(a->size(), b->size()), on_floor);
         if (std::min(size_of(shift), size_of(on_floor)) < least ||
             size_of(shift) < kDeviations * spread_along(shift, groups)) {
           return false;
@@ -76,6 +77,14 @@ class Separation {
   // A few frames can agree by chance, so the usual variance counts for this many more.
   static constexpr float kPriorFrames = 4;
   static constexpr float kCastPrior = 0.3F;
+
+  // One odd frame is more likely a shadow than a light. So are two, from a camera that sees only
+  // the floor before it, and any number that are merely somewhat darker.
+  [[nodiscard]] float doubt(std::size_t frames, LogColor shift) const {
+    const bool is_shade = sees_one_place_ && shift.cast() < 0.5F * std::abs(shift.brightness());
+    if (frames == 1 || (is_shade && frames == 2)) return 3;
+    return is_shade ? 1.5F : 1;
+  }
 
   // The standard deviation within the groups, in the direction of a shift.
   [[nodiscard]] float spread_along(LogColor shift, const Groups& groups) const {
@@ -93,6 +102,7 @@ class Separation {
 
   std::span<const FrameLight> readings_;
   float least_size_;
+  bool sees_one_place_;
   float brightness_prior_ = 0;
 };
 
@@ -105,10 +115,10 @@ LogColor mean_level(std::span<const FrameLight> readings, std::span<const int> g
   return 1.0F / group.size() * sum;
 }
 
-Groups group_readings(std::span<const FrameLight> readings, bool camera_moved) {
+Groups group_readings(std::span<const FrameLight> readings, View view, bool camera_moved) {
   // Among more frames than this, one that is like no other is a stray.
   constexpr std::size_t kFewFrames = 6;
-  const Separation separation(readings, camera_moved);
+  const Separation separation(readings, view, camera_moved);
   Groups groups(readings.size());
   for (int i = 0; i < std::ssize(groups); ++i) groups[i] = {i};
   for (; groups.size() > 1; join_nearest(readings, groups)) {

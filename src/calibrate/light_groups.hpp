@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ocellus/color/light.hpp"
+#include "ocellus/vision/view.hpp"
 
 namespace ocellus {
 
@@ -19,7 +20,7 @@ struct FrameLight {
 /// Parts the readings into the most groups that stand clear of each other, or else leaves them as
 /// one. Each group lists places among the readings. A stray reading is in none.
 [[nodiscard]] std::vector<std::vector<int>> group_readings(std::span<const FrameLight> readings,
-                                                           bool camera_moved);
+                                                           View view, bool camera_moved);
 
 [[nodiscard]] LogColor mean_level(std::span<const FrameLight> readings, std::span<const int> group,
                                   LogColor FrameLight::* part = &FrameLight::level);

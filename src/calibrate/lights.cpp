@@ -31,8 +31,9 @@ Metering meter(const Survey& survey, const Sketch& sketch) {
     const auto [begin, end] = sketch.outline.row_span(y, 0);
     for (int x = stride / 2; x < survey.size.width; x += stride) {
       all.push_back(sketch.frame->smooth(x, y));
-      if (x >= begin && x < end && sketch.labels(x, y) == survey.floor())
+      if (x >= begin && x < end && sketch.labels(x, y) == survey.floor()) {
         floor.push_back(all.back());
+      }
     }
   }
   const auto brightness = [](Rgb color) { return color.r + color.g + color.b; };
@@ -54,24 +55,34 @@ Metering meter(const Survey& survey, const Sketch& sketch) {
   return metering;
 }
 
+// A lamp may dim the floor greatly, or tint it greatly. What has done both is no floor.
+bool is_dark_wall(LogColor found, LogColor floor) {
+  const LogColor shift = found - floor;
+  return shift.brightness() < -0.6F && shift.cast() > 0.35F;
+}
+
 // Under a strong tint the floor is not recognised beside the other frames' floor, so frames that
 // show little of it are searched by themselves.
 void meter_lost_frames(const Survey& survey, std::span<Metering> meterings) {
   constexpr double kLittle = 0.3;
   constexpr double kLeastLikeness = 0.05;
-  const double most = std::ranges::max(meterings, {}, &Metering::floor_share).floor_share;
+  const Metering plainest = std::ranges::max(meterings, {}, &Metering::floor_share);
+  const double most = plainest.floor_share;
   std::vector<int> lost;
   for (int i = 0; i < std::ssize(meterings); ++i) {
     if (meterings[i].floor_share < kLittle * most) lost.push_back(i);
   }
-  if (lost.empty()) return;
+  if (lost.empty() || !plainest.floor) return;
   Survey alone = survey.restarted_on(lost);
   const double likeness = find_ground(alone);
   // A robot that faces a wall shows no floor either, but a wall has no lines.
   if (likeness < kLeastLikeness * most || !alone.typical[alone.line()]) return;
   for (std::size_t i = 0; i < lost.size(); ++i) {
     const Metering again = meter(alone, alone.sketches[i]);
-    if (again.floor_share >= kLittle * most) meterings[lost[i]] = again;
+    if (again.floor && again.floor_share >= kLittle * most &&
+        !is_dark_wall(*again.floor, *plainest.floor)) {
+      meterings[lost[i]] = again;
+    }
   }
 }
 
@@ -100,7 +111,7 @@ std::vector<SortedLight> sort_by_light(const Survey& survey) {
     }
     ++i;
   }
-  const std::vector<std::vector<int>> groups = group_readings(readings, survey.moved);
+  const std::vector<std::vector<int>> groups = group_readings(readings, survey.view, survey.moved);
   if (groups.size() < 2) return {};
 
   // Strays, and frames with no floor, go to the light that they are most like.

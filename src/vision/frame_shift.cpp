@@ -59,7 +59,7 @@ bool leaves_some(std::span<const Pair> pairs, LogColor shift) {
     const int expected = distance(pair.before, relight(pair.before));
     return expected > kPlainChange && 5 * distance(pair.before, pair.now) < expected;
   });
-  return 4 * unmoved > std::ssize(pairs);
+  return 3 * unmoved > std::ssize(pairs);
 }
 
 }  // namespace

@@ -142,7 +142,8 @@ LightReading LightWatch::judge(const Suspicion& suspicion, float unrest) const {
   // A turn through a shadow is spread over frames, as a step is not.
   constexpr float kSudden = 3.4F;
   const LogColor whole = suspicion.shift;
-  if (suspicion.sharpest < kSudden * stirs_.usual_shift() || !could_be_light(whole)) return {};
+  if (suspicion.sharpest < std::max(0.9F, kSudden * stirs_.usual_shift()) || !could_be_light(whole))
+    return {};
 
   LightReading step{.kind = Kind::kStep, .shift = whole};
   step.floor_share =
@@ -162,7 +163,7 @@ LightReading LightWatch::judge(const Suspicion& suspicion, float unrest) const {
   const float brightening = std::clamp(suspicion.floor_brightening, low, high);
   const float more = brightening - floors.brightness();
   step.shift = *step.floor - floor_ + LogColor{more, more, more};
-  const bool is_step = steps_.in(whole, unrest) > kPlainStep ||
+  const bool is_step = std::min(suspicion.sharpest, steps_.in(whole, unrest)) > kPlainStep ||
                        is_tinted(whole, floors, steps_.cast) ||
                        is_brighter(whole.brightness(), brightening, least_brighter);
   return is_step ? step : LightReading{};

@@ -12,7 +12,7 @@ namespace ocellus {
 struct LeastStep {
   explicit LeastStep(View view)
       : brightness(view == View::kOverhead ? 0.06F : 0.11F),
-        cast(view == View::kOverhead ? 0.03F : 0.04F) {}
+        cast(view == View::kForward ? 0.04F : 0.03F) {}
 
   /// A paint's tint seems to shift a little when it is merely seen in more light. This is the rest.
   [[nodiscard]] static float own_cast(LogColor shift) {

@@ -9,6 +9,7 @@ namespace {
 constexpr double kNever = 1e9;
 constexpr double kJustNow = 1;          // Seconds.
 constexpr double kPatience = 6;         // For a pose.
+constexpr double kPlainFit = 0.15;      // Less may be a corner of the floor, in a shadow.
 constexpr int kLessons = 2;             // In play, for each new light.
 constexpr double kLongestPause = 0.25;  // A longer one is no more evidence of anything.
 
@@ -54,7 +55,8 @@ void Adaptation::before(const ImageView& frame, Scene& scene) {
   elapsed_ = std::clamp(scene.time - last_time_.value_or(scene.time), 0.0, kLongestPause);
   // The light that was calibrated last is the likeliest to be on.
   if (!std::exchange(last_time_, scene.time)) {
-    use(best_fit(frame, camera_.view == View::kForward ? 3 : 1.5).first);
+    const auto [index, fit] = best_fit(frame, camera_.view == View::kForward ? 4 : 1.5);
+    if (fit > kPlainFit) use(index);
   }
   if (const std::optional<LessonResult> result = tutor_.collect()) on_result(*result, scene);
 }
@@ -111,9 +113,8 @@ void Adaptation::watch_floor(const ImageView& frame, Scene& scene) {
 
 // The light may have changed while the floor was out of view, or the lens covered.
 bool Adaptation::recall_light(const ImageView& frame, Scene& scene) {
-  constexpr double kPlainly = 0.15;
   const auto [index, fit] = best_fit(frame, 2);
-  if (index == current_ || fit < kPlainly) return false;
+  if (index == current_ || fit < kPlainFit) return false;
   const std::shared_ptr<const Palette> best = lights_[index].palette;
   leave_novelty();
   use(lights_.find(best));
@@ -149,7 +150,8 @@ void Adaptation::watch_as_published(const ImageView& frame, Scene& scene) {
 void Adaptation::move_to(LogColor floor, bool is_quick, Scene& scene) {
   const std::shared_ptr<const Palette> was = palette();
   leave_novelty();
-  const std::optional<int> known = lights_.match(floor);
+  // Slow drift passes by many lights, and has time to tell them apart.
+  const std::optional<int> known = lights_.match(floor, is_quick ? 1 : 0.4F);
   if (known) {
     use(*known);
   } else {

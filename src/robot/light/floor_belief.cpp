@@ -16,6 +16,12 @@ LogColor mix(LogColor from, LogColor to, double share) {
   return from + static_cast<float>(share) * (to - from);
 }
 
+// The same, but with less trust in the brightness, which depends the more on the place.
+LogColor mix(LogColor from, LogColor to, double share, float of_brightness) {
+  const float excess = (1 - of_brightness) * (to - from).brightness();
+  return mix(from, to - LogColor{excess, excess, excess}, share);
+}
+
 }  // namespace
 
 void FloorBelief::reset(LogColor floor, float spread) {
@@ -28,7 +34,7 @@ void FloorBelief::reset(LogColor floor, float spread) {
 void FloorBelief::add(const LightReading& reading, double seconds) {
   const double worth = seconds * worth_of(reading);
   sweep_ = sweep_ + reading.sweep;
-  if (worth == 0 || is_in_the_way(*reading.floor, seconds)) return;
+  if (worth == 0 || is_in_the_way(reading, seconds)) return;
   latest_ = *reading.floor;
   sweep_ = {};
   passed_over_ = 0;
@@ -38,24 +44,27 @@ void FloorBelief::add(const LightReading& reading, double seconds) {
 }
 
 // A floor that leaps while the rest of the frame stays is a shadow, or a shirt of its colour.
-bool FloorBelief::is_in_the_way(LogColor floor, double seconds) {
+bool FloorBelief::is_in_the_way(const LightReading& reading, double seconds) {
   constexpr double kPatience = 8;
-  const LogColor leap = shift_between(latest_, floor);
+  const LogColor leap = shift_between(latest_, *reading.floor);
   if (seen_ == 0 || steps_.in(leap) < 1.5F || steps_.in(leap - sweep_) < 0.6F * steps_.in(leap)) {
     return false;
   }
-  is_shadow_ = leap.brightness() < 0 && LeastStep::own_cast(leap) < steps_.cast;
+  share_passed_over_ = reading.floor_share;
   passed_over_ += seconds;
   return passed_over_ < kPatience;
 }
 
 // The palette may have been chosen in error, and the robot may have kept to a dark corner.
 LogColor FloorBelief::floor() const {
-  return mix(start_, all_along_, 0.5 * std::min(seen_ / kAWhile, 1.0));
+  return mix(start_, all_along_, 0.5 * std::min(seen_ / kAWhile, 1.0), 1 - locality_);
 }
 
 bool FloorBelief::is_uncovered_by(const LightReading& step) const {
-  if (passed_over_ == 0 || is_shadow_ || !step.floor || !step.shift) return false;
+  if (passed_over_ == 0 || !step.floor || !step.shift) return false;
+  // A cloth that passed for floor had also covered what is not.
+  constexpr float kUncovered = 0.08F;
+  if (step.floor_share > share_passed_over_ - kUncovered) return false;
   return steps_.in(shift_between(latest_, *step.floor)) <
          steps_.in(shift_between(latest_ + *step.shift, *step.floor));
 }
@@ -64,7 +73,7 @@ bool FloorBelief::is_uncovered_by(const LightReading& step) const {
 LogColor FloorBelief::after(const LightReading& step) const {
   if (!step.shift) return *step.floor;
   const LogColor shifted = floor() + *step.shift;
-  return step.floor ? mix(shifted, *step.floor, 0.3 * worth_of(step)) : shifted;
+  return step.floor ? mix(shifted, *step.floor, 0.3 * worth_of(step), 1 - locality_) : shifted;
 }
 
 std::optional<FloorBelief::Drift> FloorBelief::drift(bool flickers) const {

@@ -10,7 +10,9 @@ namespace ocellus {
 /// also coloured by its place: by the nearest lamp, and by shadows.
 class FloorBelief {
  public:
-  explicit FloorBelief(View view) : steps_(view), locality_(view == View::kForward ? 0.5F : 0.2F) {}
+  explicit FloorBelief(View view)
+      : steps_(view == View::kOverhead ? view : View::kForward),
+        locality_(view == View::kForward ? 0.5F : 0.2F) {}
 
   /// Starts again from a palette's floor, whose brightness calibration saw stray by `spread`.
   void reset(LogColor floor, float spread);
@@ -36,16 +38,16 @@ class FloorBelief {
   [[nodiscard]] std::optional<Drift> drift(bool flickers) const;
 
  private:
-  bool is_in_the_way(LogColor floor, double seconds);
+  bool is_in_the_way(const LightReading& reading, double seconds);
   [[nodiscard]] bool strays(LogColor mean, float steps) const;
 
-  LeastStep steps_;
-  float locality_;  // The share of the floor's spread that is left in the mean of one view.
+  LeastStep steps_;  // A mirror reads the floor finely, but its place tints that as much.
+  float locality_;   // The share of the floor's spread that is left in the mean of one view.
   LogColor start_;
   float spread_ = 0;
   double seen_ = 0;  // Seconds.
   double passed_over_ = 0;
-  bool is_shadow_ = false;  // What was passed over may be one.
+  float share_passed_over_ = 0;
   LogColor latest_;
   LogColor sweep_;  // Since then.
   LogColor lately_;

@@ -7,7 +7,9 @@
 namespace ocellus {
 
 Repertoire::Repertoire(const Profile& profile)
-    : floor_(profile.field.floor.color), steps_(profile.camera.view) {
+    : floor_(profile.field.floor.color),
+      steps_(profile.camera.view),
+      tint_tolerance_(profile.camera.view == View::kOverhead ? 0.04F : 0.052F) {
   for (int i = 0; i < profile.palette_count(); ++i)
     lights_.push_back(measured(profile.palette_at(i)));
 }
@@ -33,17 +35,17 @@ Repertoire::Light Repertoire::measured(Palette palette) const {
 float Repertoire::distance(int index, LogColor floor) const {
   const LogColor shift = shift_between(lights_[index].floor, floor);
   return std::hypot(shift.brightness() / (1.6F * steps_.brightness),
-                    shift.cast() / (1.3F * steps_.cast));
+                    shift.cast() / tint_tolerance_);
 }
 
-std::optional<int> Repertoire::match(LogColor floor) const {
-  // A light learned in play may be a calibrated one that was mistaken for new.
+std::optional<int> Repertoire::match(LogColor floor, float within) const {
+  // A calibrated light is the likelier, and if it proves not to be this one, that shows as drift.
   constexpr float kFavour = 0.25F;
   std::optional<int> best;
-  float least = 1;
+  float least = within;
   for (int i = 0; i < size(); ++i) {
     const float cost = distance(i, floor) - (is_calibrated(i) ? kFavour : 0);
-    if (distance(i, floor) < 1 && cost < least) std::tie(best, least) = std::pair(i, cost);
+    if (cost < least) std::tie(best, least) = std::pair(i, cost);
   }
   return best;
 }

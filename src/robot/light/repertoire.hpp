@@ -32,8 +32,8 @@ class Repertoire {
     return index == 0 || !lights_[index].palette->learned_in_play;
   }
 
-  /// The light that has this floor, as nearly as can be told.
-  [[nodiscard]] std::optional<int> match(LogColor floor) const;
+  /// The light that has this floor, `within` the usual error or a share of it.
+  [[nodiscard]] std::optional<int> match(LogColor floor, float within = 1) const;
   [[nodiscard]] bool repeats_calibration(int index) const;
 
   /// The nearest calibrated light. Starting from those alone keeps one lesson's errors out of the
@@ -65,6 +65,7 @@ class Repertoire {
 
   Label floor_;
   LeastStep steps_;
+  float tint_tolerance_;
   std::vector<Light> lights_;
   std::int64_t uses_ = 0;
 };
