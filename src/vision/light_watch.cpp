@@ -79,9 +79,8 @@ LightReading LightWatch::update(const ImageView& frame, const Palette& palette, 
     return read_floor(frame, palette);
   }
   compare_with_last_frame(palette);
-  if (suspicion_) return follow(*suspicion_, frame, palette, unrest);
-
   upheaval_ = upheaval_ || stirs_.is_upheaval();
+  if (suspicion_) return follow(*suspicion_, frame, palette, unrest);
   return --frames_to_reading_ <= 0 || upheaval_ ? read_floor(frame, palette) : LightReading{};
 }
 
@@ -132,8 +131,7 @@ LightReading LightWatch::follow(Suspicion& suspicion, const ImageView& frame,
   if (step.kind == Kind::kStep) {
     floor_ = step.floor.value_or(floor_ + ripe.shift);
     sweep_ = {};
-  } else {
-    upheaval_ = steps_.in(ripe.shift) > kPlainStep;
+    upheaval_ = false;
   }
   return step;
 }
