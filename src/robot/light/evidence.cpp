@@ -49,10 +49,9 @@ void Evidence::add(const ImageView& frame, const Scene& scene) {
 void Evidence::note_object(const ImageView& frame, const SeenObject& object) {
   constexpr double kSure = 0.5;
   constexpr double kMargin = 0.25;
-  if (object.confidence < kSure ||
-      std::ranges::count(field_.movables, object.kind, &Movable::name) == 0) {
-    return;
-  }
+  if (object.confidence < kSure) return;
+  ++testimonies_[object.color].sightings;
+  if (std::ranges::count(field_.movables, object.kind, &Movable::name) == 0) return;
   const Box& box = object.box;
   for (int j = 0; j < kAcross; ++j) {
     for (int i = 0; i < kAcross; ++i) {

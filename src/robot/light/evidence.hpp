@@ -15,6 +15,7 @@ class Evidence {
   struct Testimony {
     std::vector<Rgb> tracked;    ///< Of objects that were being followed.
     std::vector<Rgb> projected;  ///< Where the pose put a landmark.
+    int sightings = 0;           ///< Of objects of the class, with some confidence.
   };
 
   /// The field and the camera must outlive it.

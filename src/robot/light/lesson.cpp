@@ -10,6 +10,7 @@ namespace ocellus {
 namespace {
 
 constexpr std::size_t kLeastSamples = 24;
+constexpr int kPlainSightings = 2;
 
 // How far a class may be from where the change of light should have put it, on the disc of tints.
 constexpr double kNear = 0.15;
@@ -55,14 +56,19 @@ class Vetting {
       admit(testimony.tracked, color, kFar, pool);
       admit(testimony.projected, color, kFar, pool);
       if (const LearnedColor* fresh = found_ != nullptr ? found_->find(color.label) : nullptr) {
-        admit(fresh->samples, color, latitude(color.label), pool);
+        // While the palette in use keeps finding an object, nothing of another colour is that.
+        const bool is_other = testimony.sightings >= kPlainSightings &&
+                              share_of(expected_.table, fresh->samples, color.label) < 0.15;
+        if (!is_other) admit(fresh->samples, color, latitude(color.label), pool);
       }
     }
     if (found_ == nullptr) return pools;
-    // An object that the learner missed is among its background, and must not be unlearned.
+    // What the learner missed of an object is among its background, and must not be unlearned.
+    const std::vector<Label> objects = lesson_.field.object_colors();
     std::ranges::copy_if(found_->background, std::back_inserter(pools[kUnknown]), [&](Rgb color) {
       const Label label = expected_.table[color];
-      return label == kUnknown || (found_->find(label) != nullptr && !pools[label].empty());
+      return label == kUnknown ||
+             (!pools[label].empty() && std::ranges::count(objects, label) == 0);
     });
     return pools;
   }
@@ -84,7 +90,9 @@ class Vetting {
     const Field& field = lesson_.field;
     const bool is_object = std::ranges::count(field.movables, label, &Movable::color) > 0 ||
                            std::ranges::count(field.landmarks, label, &Landmark::color) > 0;
-    return is_object && std::ranges::count(lesson_.awaited, label) == 0 ? kNear : kFar;
+    const bool is_in_view = std::ranges::count(lesson_.awaited, label) > 0 ||
+                            lesson_.evidence.of(label).sightings >= kPlainSightings;
+    return is_object && !is_in_view ? kNear : kFar;
   }
 
   void admit(std::span<const Rgb> samples, const LearnedColor& known, double latitude,
