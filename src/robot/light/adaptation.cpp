@@ -168,7 +168,7 @@ void Adaptation::start_learning(LogColor floor) {
   former_ = palette();
   use(lights_.add(lights_.guess_for(floor), floor));
   status_ = LightStatus::kChanged;
-  novelty_.emplace();
+  novelty_ = Novelty{};
   for (std::size_t label = 1; label < seen_ago_.size(); ++label) {
     if (seen_ago_[label] < kJustNow) novelty_->awaited.push_back(static_cast<Label>(label));
   }
