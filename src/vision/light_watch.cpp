@@ -125,8 +125,8 @@ LightReading LightWatch::follow(Suspicion& suspicion, const ImageView& frame,
   const Suspicion ripe = *std::exchange(suspicion_, std::nullopt);
   // When something leaves the view, the floor behind it has the colour that it had.
   const int unshifted = sum_class(all_, palette.table, field_.floor.color, color_of(floor_)).count;
-  const bool is_back =
-      unshifted > 2 * ripe.floor.count / ripe.floor_frames + kLeastShare * all_.size();
+  const int twice_shifted = 2 * ripe.floor.count / ripe.floor_frames;
+  const bool is_back = unshifted - twice_shifted > kLeastShare * all_.size();
   const LightReading step = is_back ? LightReading{} : judge(ripe, unrest);
   if (step.kind == Kind::kStep) {
     floor_ = step.floor.value_or(floor_ + ripe.shift);

@@ -34,9 +34,11 @@ class Course {
                     chance.uniform(-96, 120)};
     };
     Dimmer from;
-    for (double start = 0; start < kHour; start += legs_.back().seconds) {
+    double start = 0;
+    while (start < kHour) {
       legs_.push_back({start, chance.uniform(20, 90), from, draw()});
       from = chance.happens(0.5) ? draw() : legs_.back().to;
+      start += legs_.back().seconds;
     }
   }
 
