@@ -1,3 +1,4 @@
+#include <chrono>
 #include <memory>
 
 #include "command.hpp"
@@ -10,6 +11,7 @@
 #include "ocellus/io/profile_file.hpp"
 #include "ocellus/io/thread_pool.hpp"
 #include "ocellus/robot/vision.hpp"
+#include "run_output.hpp"
 #include "source_arguments.hpp"
 #include "summary.hpp"
 
@@ -27,6 +29,7 @@ struct RunArguments {
   bool stills = false;
   bool save = false;
   LightMethod light_method = LightMethod::kFloor;
+  std::vector<std::unique_ptr<RunOutput>> outputs = all_run_outputs();
 };
 
 /// Writes the pictures of `--labels` and `--overlay`.
@@ -108,6 +111,12 @@ Result<> run(RunArguments& arguments) {
   }
   PictureWriter pictures(arguments, *profile, *source);
   if (auto ready = pictures.prepare(); !ready) return ready;
+  std::erase_if(arguments.outputs, [](const auto& output) { return !output->wanted(); });
+  InputGuard inputs = arguments.source.guard_for(*source);
+  inputs.protect(arguments.profile);
+  for (const auto& output : arguments.outputs) {
+    if (auto open = output->open({*profile, inputs, arguments.stills}); !open) return open;
+  }
 
   // Decoding pictures takes ten times as long as looking at them, and has the other cores already.
   ThreadPool pool(source->count() ? 1 : arguments.source.threads);
@@ -119,10 +128,16 @@ Result<> run(RunArguments& arguments) {
   const SceneTable table(*profile);
   std::int64_t index = 0;
   LightNotes notes;
-  const Result<> played = source->for_each([&](const Frame& frame) -> Result<> {
+  Result<> played = source->for_each([&](const Frame& frame) -> Result<> {
+    const auto read_at = std::chrono::steady_clock::now();
     const auto processed = vision.process(frame.image.view(), frame.time);
     if (!processed) return fail(about(frame.name(), processed.error()));
     const Scene& scene = **processed;
+    const CameraSight seen{.frame = &frame, .scene = &scene};
+    for (const auto& output : arguments.outputs) {
+      const std::chrono::duration<double> age = std::chrono::steady_clock::now() - read_at;
+      if (auto sent = output->send({scene, {&seen, 1}, age.count()}); !sent) return sent;
+    }
     if (pictures.wanted()) {
       auto written = pictures.write(frame, vision.labels(frame.image.view()), scene);
       if (!written) return written;
@@ -135,6 +150,9 @@ Result<> run(RunArguments& arguments) {
     progress.advance();
     return print(text);
   });
+  for (const auto& output : arguments.outputs) {
+    if (auto closed = output->close(); !closed && played) played = closed;
+  }
   // What was learned before a source broke off is worth keeping too.
   const Result<> saved =
       arguments.save ? save_lights(vision, *profile, arguments.profile) : Result<>{};
@@ -161,6 +179,7 @@ Command add_run(CLI::App& app) {
                     "At the end, add newly learned lights to the profile");
   add_choice(*command, "--light-method", kLightMethodNames, arguments->light_method,
              "How a change of light is noticed");
+  for (const auto& output : arguments->outputs) output->add_options(*command);
   arguments->source.add_to(*command);
   return {command, [=] { return run(*arguments); }};
 }

@@ -1,7 +1,9 @@
 #include "camera_json.hpp"
 
 #include "ocellus/optics/parameters.hpp"
+#include "overhead_json.hpp"
 #include "packing.hpp"
+#include "sensor_json.hpp"
 
 namespace ocellus {
 namespace {
@@ -107,6 +109,9 @@ CameraSetup read_camera(const JsonEntry& entry, int format) {
     hidden.require(unpack_runs(hidden.text(), 1, camera.hidden.values()),
                    "is not a mask of camera.size");
   }
+  if (entry.has("name")) camera.name = entry["name"].text();
+  if (entry.has("sensor")) camera.sensor = read_sensor(entry["sensor"]);
+  if (entry.has("overhead")) camera.overhead = read_overhead(entry["overhead"]);
   if (format < 2) return camera;
 
   if (entry.has("optics")) {
@@ -127,7 +132,12 @@ void write_camera(const CameraSetup& camera, Json& json) {
                {"flipped", camera.flipped},
                {"height", camera.height ? Json(*camera.height) : Json()},
                {"hidden", pack_runs(camera.hidden.values())}});
-  for (const char* key : {"optics", "optics_origin", "placement"}) json.erase(key);
+  for (const char* key : {"name", "sensor", "overhead", "optics", "optics_origin", "placement"}) {
+    json.erase(key);
+  }
+  if (!camera.name.empty()) json["name"] = camera.name;
+  if (camera.sensor) json["sensor"] = sensor_json(*camera.sensor);
+  if (camera.overhead != OverheadSetup{}) json["overhead"] = overhead_json(camera.overhead);
   if (!camera.optics) return;
   json["optics"] = optics_json(*camera.optics);
   json["optics_origin"] = name_of(camera.optics_origin);

@@ -56,6 +56,13 @@ double JsonEntry::amount() const {
   return json().get<double>();
 }
 
+int JsonEntry::whole_number(int least, int most) const {
+  const double value = number();
+  require(value >= least && value <= most && value == std::floor(value),
+          fmt::format("should be a whole number from {} to {}", least, most));
+  return static_cast<int>(value);
+}
+
 std::vector<double> JsonEntry::numbers() const {
   require(json().is_array() && std::ranges::all_of(json(), &Json::is_number),
           "should be a list of numbers");

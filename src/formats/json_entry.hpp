@@ -35,6 +35,7 @@ class JsonEntry {
   [[nodiscard]] std::string_view text() const;
   [[nodiscard]] double number() const;
   [[nodiscard]] double amount() const;  ///< Not below 0.
+  [[nodiscard]] int whole_number(int least, int most) const;
   [[nodiscard]] std::vector<double> numbers() const;
   [[nodiscard]] Size frame_size() const;
 

@@ -5,6 +5,7 @@
 #include "ocellus/formats/names.hpp"
 #include "ocellus/formats/profile_json.hpp"
 #include "packing.hpp"
+#include "serial_json.hpp"
 
 namespace ocellus {
 namespace {
@@ -115,6 +116,7 @@ Result<Profile> parse_profile(std::string_view json, std::string_view file_name)
     const JsonEntry top(root, "");
     const int format = root["format"].get<int>();
     Profile profile{.camera = read_camera(top["camera"], format)};
+    if (top.has("serial")) profile.serial = read_serial(top["serial"]);
     if (format >= 2 && !top.has("field") && !top.has("classes")) return profile;
     profile.field = read_field(top);
     const JsonEntry palettes = top["palettes"];

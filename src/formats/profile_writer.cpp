@@ -7,6 +7,7 @@
 #include "ocellus/formats/names.hpp"
 #include "ocellus/formats/profile_json.hpp"
 #include "packing.hpp"
+#include "serial_json.hpp"
 
 namespace ocellus {
 namespace {
@@ -93,6 +94,8 @@ std::string to_json(const Profile& profile, std::string_view earlier) {
     json["classes"] = class_names(profile.field);
   }
   write_camera(profile.camera, json["camera"]);
+  json.erase("serial");
+  if (profile.serial) json["serial"] = serial_json(*profile.serial);
   if (profile.has_colors()) {
     write_palettes(profile, json["palettes"]);
   } else {

@@ -5,6 +5,9 @@
 #include "ocellus/core/result.hpp"
 #include "ocellus/field/field.hpp"
 #include "ocellus/optics/camera.hpp"
+#include "ocellus/robot/sensor_settings.hpp"
+#include "ocellus/robot/serial_setup.hpp"
+#include "ocellus/vision/overhead_setup.hpp"
 #include "ocellus/vision/view.hpp"
 
 namespace ocellus {
@@ -25,6 +28,10 @@ struct CameraSetup {
   OpticsOrigin optics_origin = OpticsOrigin::kLines;
   std::optional<Placement> placement;  ///< Only with optics.
 
+  std::string name;  ///< May be empty for a robot's first camera.
+  std::optional<SensorSettings> sensor;
+  OverheadSetup overhead;
+
   /// The camera that maps pixels to the floor, if both its optics and its place are known.
   [[nodiscard]] std::optional<Camera> placed() const {
     if (!optics || !placement) return std::nullopt;
@@ -40,6 +47,9 @@ struct Profile {
   CameraSetup camera;
   Palette palette;                      ///< For the light that was learned last.
   std::vector<Palette> other_palettes;  ///< For other lights, the most recent first.
+  std::optional<SerialSetup> serial;
+  /// A whole profile for each further camera. None of them has cameras or a serial line of its own.
+  std::vector<Profile> other_cameras;
 
   /// The most lights that a profile holds.
   static constexpr int kMostPalettes = 12;
@@ -47,6 +57,11 @@ struct Profile {
   [[nodiscard]] int palette_count() const { return 1 + static_cast<int>(other_palettes.size()); }
   [[nodiscard]] const Palette& palette_at(int index) const {
     return index == 0 ? palette : other_palettes[index - 1];
+  }
+
+  [[nodiscard]] int camera_count() const { return 1 + static_cast<int>(other_cameras.size()); }
+  [[nodiscard]] const Profile& camera_at(int index) const {
+    return index == 0 ? *this : other_cameras[index - 1];
   }
 
   [[nodiscard]] bool has_colors() const { return !field.colors.empty(); }

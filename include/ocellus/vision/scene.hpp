@@ -15,10 +15,12 @@ struct SeenObject {
   Label color = kUnknown;
   Vec2 pixel;  ///< Its centre in the image.
   Box box;
-  std::optional<Vec2> position;  ///< Metres in the robot frame, or overhead in the field frame.
-  double confidence = 0;         ///< 0 to 1.
-  int track = 0;                 ///< Stays the same for as long as the object is followed.
-  double position_error = 0;     ///< A standard deviation in metres.
+  std::optional<Vec2> position;   ///< Metres in the robot frame, or overhead in the field frame.
+  double confidence = 0;          ///< 0 to 1.
+  int track = 0;                  ///< Stays the same for as long as the object is followed.
+  double position_error = 0;      ///< A standard deviation in metres.
+  std::optional<int> id;          ///< Of a robot, from its marker.
+  std::optional<double> heading;  ///< Of a robot, in the frame of `position`.
 };
 
 enum class PoseStatus {

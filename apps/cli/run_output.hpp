@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "command.hpp"
+#include "ocellus/io/outputs.hpp"
+#include "ocellus/robot/profile.hpp"
+#include "ocellus/vision/scene.hpp"
+
+namespace ocellus::cli {
+
+/// What one camera has just seen.
+struct CameraSight {
+  int camera = 0;                ///< As `Profile::camera_at` counts.
+  const Frame* frame = nullptr;  ///< Null while the camera is lost.
+  const Scene* scene = nullptr;
+};
+
+/// One turn of `run`'s loop.
+struct Sight {
+  const Scene& scene;                    ///< Of all the cameras together.
+  std::span<const CameraSight> cameras;  ///< Those with news.
+  double age = 0;  ///< Seconds since the frame was captured. From a file, since it was read.
+};
+
+struct RunContext {
+  const Profile& profile;  ///< It outlives the output.
+  const InputGuard& inputs;
+  bool stills = false;
+  bool live = false;  ///< The frames will not wait, so `send` must not either.
+};
+
+/// Somewhere that `run` sends its results, if the command line asks for it.
+class RunOutput {
+ public:
+  virtual ~RunOutput() = default;
+
+  virtual void add_options(CLI::App& command) = 0;
+  /// The rest is called only if this is so.
+  [[nodiscard]] virtual bool wanted() const = 0;
+
+  [[nodiscard]] virtual Result<> open(const RunContext& context) = 0;
+  /// A problem ends the run. Trouble that a robot should play on through is told as a note.
+  [[nodiscard]] virtual Result<> send(const Sight& sight) = 0;
+  [[nodiscard]] virtual Result<> close() { return {}; }
+};
+
+/// One of each kind, in the order in which they are served: the most urgent first.
+[[nodiscard]] inline std::vector<std::unique_ptr<RunOutput>> all_run_outputs() {
+  std::vector<std::unique_ptr<RunOutput>> outputs;
+  return outputs;
+}
+
+}  // namespace ocellus::cli
