@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "ocellus/field/description.hpp"
+#include "ocellus/field/teams.hpp"
 #include "spelling.hpp"
 #include "yaml_entry.hpp"
 
@@ -43,8 +44,7 @@ std::vector<FieldColor> read_colors(const Entry& entry) {
   return colors;
 }
 
-Label read_label(const Section& section, const Field& field) {
-  const Entry entry = section.require("color");
+Label read_class(const Entry& entry, const Field& field) {
   const std::string name = entry.text();
   std::vector<std::string_view> known;
   for (const FieldColor& color : field.colors) {
@@ -52,6 +52,10 @@ Label read_label(const Section& section, const Field& field) {
     if (lower_case(color.name) == lower_case(name)) return static_cast<Label>(known.size());
   }
   entry.reject(fmt::format("'{}' is not listed in 'colors'; {}", name, suggest(name, known)));
+}
+
+Label read_label(const Section& section, const Field& field) {
+  return read_class(section.require("color"), field);
 }
 
 double positive(double value, const Entry& where) {
@@ -143,10 +147,86 @@ Markers read_markers(const Entry& entry) {
   entry.reject(fmt::format("'{}' is not a kind of marker; {}", name, suggest(name, kKnown)));
 }
 
+TagPatch read_patch(const Entry& entry) {
+  constexpr double kLargest = 0.5;
+  const std::vector<double> v = entry.numbers({"forward", "left", "length", "width"});
+  if (std::ranges::any_of(v, [](double length) { return std::abs(length) > kLargest; })) {
+    entry.reject("too large for a robot's top; lengths are in metres");
+  }
+  return {{v[0], v[1]}, {positive(v[2], entry), positive(v[3], entry)}};
+}
+
+std::vector<TagPatch> read_patches(const Entry& entry) {
+  constexpr double kSlack = 1e-4;
+  const std::vector<Entry> items = entry.items();
+  if (items.size() < 2 || items.size() > Tag::kMostPatches) {
+    entry.reject(
+        fmt::format("a tag has the team's patch, and then 1 to {} others", Tag::kMostPatches - 1));
+  }
+  std::vector<TagPatch> patches;
+  for (const Entry& item : items) {
+    const TagPatch patch = read_patch(item);
+    for (const TagPatch& other : patches) {
+      const Vec2 apart = patch.centre - other.centre;
+      const Vec2 reach = (patch.size + other.size) / 2;
+      if (std::abs(apart.x) < reach.x - kSlack && std::abs(apart.y) < reach.y - kSlack) {
+        item.reject("this patch overlaps an earlier one; its place is that of its centre");
+      }
+    }
+    patches.push_back(patch);
+  }
+  return patches;
+}
+
+std::vector<TagId> read_ids(const Entry& entry, std::size_t patches, const Field& field) {
+  std::vector<TagId> ids;
+  for (const auto& [number, colors] : entry.members()) {
+    if (number.size() > 2 || number.find_first_not_of("0123456789") != std::string::npos) {
+      colors.reject("an id is a whole number from 0 to 99");
+    }
+    TagId id{std::stoi(number)};
+    for (const Entry& color : colors.items()) id.colors.push_back(read_class(color, field));
+    if (id.colors.size() != patches) {
+      colors.reject(fmt::format("expected a colour for each patch after the team's: {}", patches));
+    }
+    for (const TagId& other : ids) {
+      if (other.id == id.id) colors.reject("this id appears twice");
+      if (other.colors == id.colors) colors.reject(fmt::format("id {} looks the same", other.id));
+    }
+    ids.push_back(std::move(id));
+  }
+  if (ids.empty() || ids.size() > Tag::kMostIds) {
+    entry.reject(fmt::format("a tag has 1 to {} ids", Tag::kMostIds));
+  }
+  return ids;
+}
+
+std::vector<TeamDescription> read_teams(const Entry& entry, const Field& field) {
+  constexpr double kTallest = 1;
+  if (field.markers == Markers::kNone) entry.reject("teams need 'markers: ssl' or 'markers: vsss'");
+  const Section both(entry, {kTeamColors[0], kTeamColors[1]});
+  std::vector<TeamDescription> teams;
+  for (const std::string_view name : kTeamColors) {
+    const std::optional<Entry> described = both.find(name);
+    if (!described) continue;
+    const std::optional<Label> color = class_named(field, name);
+    if (!color) described->reject(fmt::format("'{}' is not listed in 'colors'", name));
+    const Section section(*described, {"height", "tag", "ids"});
+    TeamDescription& team = teams.emplace_back();
+    team = {*color, read_length(section, "height")};
+    if (team.height > kTallest) section.require("height").reject("too tall; give it in metres");
+    if (!section.find("tag") && !section.find("ids")) continue;
+    Tag tag{read_patches(section.require("tag"))};
+    tag.ids = read_ids(section.require("ids"), tag.patches.size() - 1, field);
+    team.tag = std::move(tag);
+  }
+  return teams;
+}
+
 Field read_field(const Entry& root) {
   if (root.blank()) root.reject("the file is empty; it needs at least 'colors' and 'floor'");
-  const Section section(root,
-                        {"colors", "floor", "walls", "lines", "landmarks", "movables", "markers"});
+  const Section section(
+      root, {"colors", "floor", "walls", "lines", "landmarks", "movables", "markers", "teams"});
   Field field;
   field.colors = read_colors(section.require("colors"));
   field.floor = read_floor(section.require("floor"), field);
@@ -159,6 +239,7 @@ Field read_field(const Entry& root) {
     field.movables.push_back(read_movable(item, field));
   }
   if (const auto markers = section.find("markers")) field.markers = read_markers(*markers);
+  if (const auto teams = section.find("teams")) field.teams = read_teams(*teams, field);
   return field;
 }
 

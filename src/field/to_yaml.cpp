@@ -50,6 +50,22 @@ std::string extent(const Landmark& landmark) {
   return yaml;
 }
 
+std::string team_yaml(const TeamDescription& team, const Field& field) {
+  std::string yaml = fmt::format("  {}:\n    height:", scalar(field.name_of(team.color)));
+  yaml += team.height ? fmt::format(" {}\n", *team.height) : "\n";
+  if (!team.tag) return yaml;
+  yaml += list("    ", "tag", team.tag->patches, [](const TagPatch& p) {
+    return fmt::format("[{}, {}, {}, {}]", p.centre.x, p.centre.y, p.size.x, p.size.y);
+  });
+  yaml += "    ids:\n";
+  for (const auto& [id, colors] : team.tag->ids) {
+    std::vector<std::string> names;
+    for (const Label color : colors) names.push_back(scalar(field.name_of(color)));
+    yaml += fmt::format("      {}: [{}]\n", id, fmt::join(names, ", "));
+  }
+  return yaml;
+}
+
 }  // namespace
 
 std::string to_yaml(const Field& field) {
@@ -80,6 +96,8 @@ std::string to_yaml(const Field& field) {
   });
   if (field.markers == Markers::kSsl) yaml += "markers: ssl\n";
   if (field.markers == Markers::kVsss) yaml += "markers: vsss\n";
+  if (!field.teams.empty()) yaml += "teams:\n";
+  for (const TeamDescription& team : field.teams) yaml += team_yaml(team, field);
   return yaml;
 }
 

@@ -97,6 +97,38 @@ struct Movable {
 /// The patterns on the robots' tops.
 enum class Markers { kNone, kSsl, kVsss };
 
+/// A rectangle or a disc of one colour on a robot's top. x is forward, and y left.
+struct TagPatch {
+  Vec2 centre;
+  Vec2 size;
+  bool round = false;
+  friend bool operator==(const TagPatch&, const TagPatch&) = default;
+};
+
+struct TagId {
+  int id = 0;
+  std::vector<Label> colors;  ///< Of each patch after the team's.
+  friend bool operator==(const TagId&, const TagId&) = default;
+};
+
+/// The pattern that a team's robots wear.
+struct Tag {
+  static constexpr int kMostPatches = 8;
+  static constexpr int kMostIds = 32;
+
+  std::vector<TagPatch> patches;  ///< The first has the team's colour.
+  std::vector<TagId> ids;
+  friend bool operator==(const Tag&, const Tag&) = default;
+};
+
+/// What a description says of one team's robots. `teams_of` fills in the rest.
+struct TeamDescription {
+  Label color = kUnknown;
+  std::optional<double> height;
+  std::optional<Tag> tag;
+  friend bool operator==(const TeamDescription&, const TeamDescription&) = default;
+};
+
 /// All that a robot is told about its world. Metres; the origin is the centre, x the length.
 struct Field {
   std::vector<FieldColor> colors;
@@ -106,6 +138,7 @@ struct Field {
   std::vector<Landmark> landmarks;
   std::vector<Movable> movables;
   Markers markers = Markers::kNone;
+  std::vector<TeamDescription> teams;
 
   /// The class's name; `unknown` for 0.
   [[nodiscard]] std::string_view name_of(Label label) const;
