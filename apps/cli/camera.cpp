@@ -2,6 +2,7 @@
 #include <memory>
 #include <set>
 
+#include "camera_option.hpp"
 #include "camera_summary.hpp"
 #include "command.hpp"
 #include "console.hpp"
@@ -22,6 +23,7 @@ struct BoardArguments {
   BoardSize board;
   std::optional<double> square;
   std::string output;
+  std::string camera;
   std::optional<std::string> corners;
   bool json = false;
 };
@@ -29,6 +31,7 @@ struct BoardArguments {
 struct FloorArguments {
   std::string pixels;
   std::string profile;
+  std::string camera;
 };
 
 BoardSize parse_board(const std::string& given) {
@@ -83,7 +86,7 @@ Result<> calibrate(BoardArguments& arguments) {
   auto source = arguments.source.open();
   if (!source) return fail(source.error());
   const auto previous = check_outputs(arguments, *source).and_then([&] {
-    return profile_to_replace(arguments.output);
+    return camera_to_replace(arguments.output, arguments.camera);
   });
   if (!previous) return fail(previous.error());
 
@@ -101,7 +104,7 @@ Result<> calibrate(BoardArguments& arguments) {
       return written;
     }
   }
-  if (auto saved = save_profile(*profile, arguments.output); !saved) return saved;
+  if (auto saved = save_camera(*profile, arguments.output, arguments.camera); !saved) return saved;
   if (arguments.json) return print(board_json(*calibration, arguments.square) + '\n');
   return print(
       fmt::format("{}\nSaved {}. Run 'ocellus calibrate' on frames of the field to find where the "
@@ -109,10 +112,10 @@ Result<> calibrate(BoardArguments& arguments) {
                   board_summary(*calibration, arguments.square), arguments.output));
 }
 
-Result<Camera> placed_camera(const std::string& path) {
-  const auto profile = load_profile(path);
+Result<Camera> placed_camera(const std::string& path, const std::string& name) {
+  const auto profile = load_camera(path, name);
   if (!profile) return fail(profile.error());
-  if (auto camera = profile->camera.placed()) return *std::move(camera);
+  if (auto camera = in_robot_frame(profile->camera).placed()) return *std::move(camera);
   return fail("no_placement",
               "{0} {1}. Run 'ocellus calibrate FRAMES --field FIELD -o {0}' on frames that show "
               "the field's lines",
@@ -123,7 +126,7 @@ Result<Camera> placed_camera(const std::string& path) {
 }
 
 Result<> print_floor(const FloorArguments& arguments) {
-  const auto camera = placed_camera(arguments.profile);
+  const auto camera = placed_camera(arguments.profile, arguments.camera);
   if (!camera) return fail(camera.error());
   return read_file(arguments.pixels, kMaxPixelsFile)
       .and_then([&](const std::string& text) { return parse_pixels(text, arguments.pixels); })
@@ -151,6 +154,7 @@ Command add_board_calibration(CLI::App& camera) {
   command->add_option("--corners", arguments->corners, "Write each corner, as found and as fitted")
       ->type_name("FILE.csv");
   command->add_flag("--json", arguments->json, "Print JSON instead of the summary");
+  add_camera_name(*command, arguments->camera);
   arguments->source.add_to(*command);
   return {command, [=] { return calibrate(*arguments); }};
 }
@@ -165,6 +169,7 @@ Command add_floor(CLI::App& camera) {
   command->add_option("--profile", arguments->profile, "From 'ocellus calibrate'")
       ->required()
       ->type_name("FILE");
+  add_camera_name(*command, arguments->camera);
   return {command, [=] { return print_floor(*arguments); }};
 }
 

@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "camera_option.hpp"
 #include "command.hpp"
 #include "console.hpp"
 #include "ocellus/dewarp/views.hpp"
@@ -20,6 +21,7 @@ constexpr int kMaxPicturesInHand = 4;
 struct DewarpArguments {
   SourceArguments source;
   std::string profile;
+  std::string camera;
   std::string output;
   ViewOptions view;
   bool jpeg = false;
@@ -145,7 +147,7 @@ template <class Picture>
 Result<> dewarp(DewarpArguments& arguments, Chooser<Picture> choose) {
   auto source = arguments.source.open();
   if (!source) return fail(source.error());
-  const auto profile = load_profile(arguments.profile);
+  const auto profile = load_camera(arguments.profile, arguments.camera);
   if (!profile) return fail(profile.error());
   const Result<Picture> view = choose(profile->camera, arguments.view);
   if (!view && view.error().code == "bad_option") return fail("usage", "{}", view.error().message);
@@ -191,6 +193,7 @@ CLI::App* add_view(CLI::App& parent, DewarpArguments& arguments, const std::stri
   command->add_option("-o,--output", arguments.output, "The folder for the pictures")
       ->required()
       ->type_name("DIR");
+  add_camera_name(*command, arguments.camera);
   command->add_flag("--jpeg", arguments.jpeg, "Save JPEG, which is quicker than PNG");
   command->add_flag("--json", arguments.json, "Print what the pictures show as JSON");
   ViewOptions& view = arguments.view;

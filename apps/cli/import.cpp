@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "camera_option.hpp"
 #include "command.hpp"
 #include "console.hpp"
 #include "ocellus/formats/camera_file.hpp"
@@ -20,6 +21,7 @@ constexpr Names<OpenCvModel, 2> kModelNames{
 struct ImportArguments {
   std::string file;
   std::string output;
+  std::string name;
   std::optional<int> camera;
   CameraFileOptions options;
   std::optional<View> view;
@@ -192,12 +194,12 @@ Result<> import_file(const ImportArguments& arguments) {
   guard.protect(arguments.file);
   return guard.check(arguments.output)
       .and_then([&] { return guard.check(backup_path(arguments.output)); })
-      .and_then([&] { return profile_to_replace(arguments.output); })
+      .and_then([&] { return camera_to_replace(arguments.output, arguments.name); })
       .and_then([&](const std::optional<Profile>& previous) {
         return import_text(arguments, *text, previous);
       })
       .and_then([&](const Imported& imported) {
-        return save_profile(imported.profile, arguments.output).and_then([&] {
+        return save_camera(imported.profile, arguments.output, arguments.name).and_then([&] {
           return print(imported.report);
         });
       });
@@ -223,6 +225,7 @@ Command add_import(CLI::App& app) {
   command->add_option("--camera", arguments->camera, "Which of several, from 0 (default: 0)")
       ->type_name("N")
       ->check(between(0, 1000));
+  add_camera_name(*command, arguments->name, "--as");
   add_sides(
       *command, [=](Size size) { arguments->options.size = size; },
       "The frames' size, if the file does not state it");

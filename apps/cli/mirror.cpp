@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "camera_option.hpp"
 #include "command.hpp"
 #include "console.hpp"
 #include "mirror_summary.hpp"
@@ -28,6 +29,7 @@ constexpr Names<Output, 6> kExtensions{{{".stl", Output::kSolid},
                                         {".json", Output::kProfile}}};
 
 struct DesignArguments {
+  std::string camera;
   std::string field = "rcj-2026";
   MirrorBrief brief;
   std::vector<std::string> outputs;
@@ -54,7 +56,8 @@ sim::PlainRig rig_of(const MirrorDesign& design) {
 using Saver = std::function<Result<>()>;
 
 /// Makes a file's content and checks that it can be saved, but leaves the saving for later.
-Result<Saver> prepare(const fs::path& path, const MirrorDesign& design, const Field& field) {
+Result<Saver> prepare(const fs::path& path, const MirrorDesign& design, const Field& field,
+                      const std::string& camera) {
   const auto* const known = std::ranges::find(kExtensions, ascii_lower(path.extension().string()),
                                               &decltype(kExtensions)::value_type::first);
   if (known == kExtensions.end()) {
@@ -79,11 +82,11 @@ Result<Saver> prepare(const fs::path& path, const MirrorDesign& design, const Fi
     case Output::kProfile:
       break;
   }
-  const Result<std::optional<Profile>> previous = profile_to_replace(path);
+  const Result<std::optional<Profile>> previous = camera_to_replace(path, camera);
   if (!previous) return fail(previous.error());
   const Result<Profile> profile = with_mirror(*previous, design);
   if (!profile) return fail(about(path.string(), profile.error()));
-  return [path, made = *profile] { return save_profile(made, path); };
+  return [path, camera, made = *profile] { return save_camera(made, path, camera); };
 }
 
 Result<> design_and_save(DesignArguments& arguments) {
@@ -100,8 +103,8 @@ Result<> design_and_save(DesignArguments& arguments) {
   guard.protect(arguments.field);
   std::vector<Saver> savers;
   for (const std::string& path : arguments.outputs) {
-    Result<Saver> saver =
-        guard.check(path).and_then([&] { return prepare(path, *design, *field); });
+    Result<Saver> saver = guard.check(path).and_then(
+        [&] { return prepare(path, *design, *field, arguments.camera); });
     if (!saver) return fail(saver.error());
     savers.push_back(std::move(*saver));
   }
@@ -137,6 +140,7 @@ Command add_mirror(CLI::App& app) {
                    "(.png) or camera profile (.json); give it as often as you like")
       ->allow_extra_args(false)
       ->type_name("FILE");
+  add_camera_name(*command, arguments->camera);
   command->add_option("--field", arguments->field, "A preset or a YAML file (default: rcj-2026)")
       ->type_name("FIELD");
   add_size(*command, brief.size);

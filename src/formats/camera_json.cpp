@@ -1,6 +1,7 @@
 #include "camera_json.hpp"
 
 #include "ocellus/optics/parameters.hpp"
+#include "ocellus/robot/cameras.hpp"
 #include "overhead_json.hpp"
 #include "packing.hpp"
 #include "sensor_json.hpp"
@@ -109,7 +110,14 @@ CameraSetup read_camera(const JsonEntry& entry, int format) {
     hidden.require(unpack_runs(hidden.text(), 1, camera.hidden.values()),
                    "is not a mask of camera.size");
   }
-  if (entry.has("name")) camera.name = entry["name"].text();
+  if (entry.has("name")) {
+    camera.name = entry["name"].text();
+    entry["name"].require(check_camera_name(camera.name).has_value(), "is no name for a camera");
+  }
+  if (entry.has("mount")) {
+    const auto [x, y, heading] = entry["mount"].numbers<3>();
+    camera.mount = {{x, y}, heading};
+  }
   if (entry.has("sensor")) camera.sensor = read_sensor(entry["sensor"]);
   if (entry.has("overhead")) camera.overhead = read_overhead(entry["overhead"]);
   if (format < 2) return camera;
@@ -132,10 +140,14 @@ void write_camera(const CameraSetup& camera, Json& json) {
                {"flipped", camera.flipped},
                {"height", camera.height ? Json(*camera.height) : Json()},
                {"hidden", pack_runs(camera.hidden.values())}});
-  for (const char* key : {"name", "sensor", "overhead", "optics", "optics_origin", "placement"}) {
+  for (const char* key :
+       {"name", "mount", "sensor", "overhead", "optics", "optics_origin", "placement"}) {
     json.erase(key);
   }
   if (!camera.name.empty()) json["name"] = camera.name;
+  if (const Mount& mount = camera.mount; mount != Mount{}) {
+    json["mount"] = {mount.position.x, mount.position.y, mount.heading};
+  }
   if (camera.sensor) json["sensor"] = sensor_json(*camera.sensor);
   if (camera.overhead != OverheadSetup{}) json["overhead"] = overhead_json(camera.overhead);
   if (!camera.optics) return;

@@ -4,7 +4,9 @@
 #include "ocellus/field/description.hpp"
 #include "ocellus/formats/names.hpp"
 #include "ocellus/formats/profile_json.hpp"
+#include "ocellus/robot/cameras.hpp"
 #include "packing.hpp"
+#include "sensor_json.hpp"
 #include "serial_json.hpp"
 
 namespace ocellus {
@@ -100,6 +102,29 @@ std::vector<Palette> read_other_palettes(const JsonEntry& entry, const Field& fi
   return palettes;
 }
 
+Profile read_one_camera(const JsonEntry& entry, int format) {
+  Profile profile{.camera = read_camera(entry["camera"], format)};
+  if (format >= 2 && !entry.has("field") && !entry.has("classes")) return profile;
+  profile.field = read_field(entry);
+  const JsonEntry palettes = entry["palettes"];
+  profile.palette = read_palette(palettes["default"], profile.field);
+  if (palettes.has("others")) {
+    profile.other_palettes = read_other_palettes(palettes["others"], profile.field);
+  }
+  return profile;
+}
+
+void read_other_cameras(const JsonEntry& entry, int format, Profile& profile) {
+  const std::vector<JsonEntry> items = entry.items();
+  entry.require(items.size() < kMostCameras,
+                fmt::format("should hold at most {} cameras", kMostCameras - 1));
+  for (const JsonEntry& item : items) {
+    Profile other = read_one_camera(item, format);
+    item.require(!camera_index(profile, name_of(other.camera)), "needs a camera.name of its own");
+    profile.other_cameras.push_back(std::move(other));
+  }
+}
+
 }  // namespace
 
 Result<Profile> parse_profile(std::string_view json, std::string_view file_name) {
@@ -115,15 +140,9 @@ Result<Profile> parse_profile(std::string_view json, std::string_view file_name)
     }
     const JsonEntry top(root, "");
     const int format = root["format"].get<int>();
-    Profile profile{.camera = read_camera(top["camera"], format)};
+    Profile profile = read_one_camera(top, format);
     if (top.has("serial")) profile.serial = read_serial(top["serial"]);
-    if (format >= 2 && !top.has("field") && !top.has("classes")) return profile;
-    profile.field = read_field(top);
-    const JsonEntry palettes = top["palettes"];
-    profile.palette = read_palette(palettes["default"], profile.field);
-    if (palettes.has("others")) {
-      profile.other_palettes = read_other_palettes(palettes["others"], profile.field);
-    }
+    if (top.has("other_cameras")) read_other_cameras(top["other_cameras"], format, profile);
     return profile;
   } catch (const JsonMistake& mistake) {
     return fail("bad_profile", "{} is a damaged profile: {}", file_name, mistake.what());
@@ -135,6 +154,20 @@ Result<Profile> parse_profile(std::string_view json, std::string_view file_name)
                 file_name, 1 + std::ranges::count(json.substr(0, error.byte - 1), '\n'));
   } catch (const Json::out_of_range&) {
     return fail("bad_profile", "{} is a damaged profile: a number is too large", file_name);
+  }
+}
+
+Result<SensorSettings> parse_sensor(std::string_view json, std::string_view file_name) {
+  const auto refuse = [&](std::string_view cause) {
+    return fail("bad_sensor", "{} does not hold a sensor's settings: {}", file_name, cause);
+  };
+  try {
+    const Json root = parse_bounded(json);
+    return read_sensor(JsonEntry(root, ""));
+  } catch (const JsonMistake& mistake) {
+    return refuse(mistake.what());
+  } catch (const Json::exception&) {
+    return refuse("it is not JSON in UTF-8");
   }
 }
 

@@ -7,6 +7,7 @@
 #include "ocellus/formats/names.hpp"
 #include "ocellus/formats/profile_json.hpp"
 #include "packing.hpp"
+#include "sensor_json.hpp"
 #include "serial_json.hpp"
 
 namespace ocellus {
@@ -83,27 +84,56 @@ void lay_out(const Json& json, int depth, std::string& text) {
   text += fmt::format("\n{:{}}{}", "", 2 * depth, line.back());
 }
 
-}  // namespace
+std::string laid_out(const Json& json) {
+  std::string text;
+  lay_out(json, 0, text);
+  return text + '\n';
+}
 
-std::string to_json(const Profile& profile, std::string_view earlier) {
-  Json json = earlier.empty() ? Json::object() : Json::parse(earlier);
-  // Colours alone need only the first format, which older programs read.
-  json["format"] = profile.has_colors() && !profile.camera.optics ? 1 : kProfileFormat;
+/// The oldest that no program would misread.
+int format_for(const Profile& profile) {
+  if (!profile.other_cameras.empty() || profile.camera.mount != Mount{}) return 3;
+  return profile.has_colors() && !profile.camera.optics ? 1 : 2;
+}
+
+void write_one_camera(const Profile& profile, Json& json) {
   if (profile.has_colors()) {
     json["field"] = from_yaml(YAML::Load(to_yaml(profile.field)));
     json["classes"] = class_names(profile.field);
   }
   write_camera(profile.camera, json["camera"]);
-  json.erase("serial");
-  if (profile.serial) json["serial"] = serial_json(*profile.serial);
   if (profile.has_colors()) {
     write_palettes(profile, json["palettes"]);
   } else {
     for (const char* key : {"field", "classes", "palettes"}) json.erase(key);
   }
-  std::string text;
-  lay_out(json, 0, text);
-  return text + '\n';
 }
+
+void write_other_cameras(const Profile& profile, Json& json) {
+  const Json earlier = json.value("other_cameras", Json::array());
+  json.erase("other_cameras");
+  for (const Profile& other : profile.other_cameras) {
+    Json entry = Json::object();
+    for (const Json& before : earlier) {
+      if (before["camera"].value("name", Json()) == other.camera.name) entry = before;
+    }
+    write_one_camera(other, entry);
+    json["other_cameras"].push_back(std::move(entry));
+  }
+}
+
+}  // namespace
+
+std::string to_json(const Profile& profile, std::string_view earlier) {
+  Json json = earlier.empty() ? Json::object() : Json::parse(earlier);
+  json["format"] = format_for(profile);
+  write_one_camera(profile, json);
+  json.erase("serial");
+  if (profile.serial) json["serial"] = serial_json(*profile.serial);
+  write_other_cameras(profile, json);
+  return laid_out(json);
+}
+
+std::string to_json(const SensorSettings& sensor) { return laid_out(sensor_json(sensor)); }
 
 }  // namespace ocellus

@@ -2,6 +2,7 @@
 
 #include "ocellus/formats/profile_json.hpp"
 #include "ocellus/io/files.hpp"
+#include "ocellus/robot/cameras.hpp"
 
 namespace ocellus {
 namespace {
@@ -58,6 +59,40 @@ Result<> save_profile(const Profile& profile, const fs::path& path) {
     if (!kept) return kept;
   }
   return write_file(path, json, Durability::kSynced);
+}
+
+Result<Profile> load_camera(const fs::path& path, std::string_view name) {
+  const Result<Profile> profile = load_profile(path);
+  if (!profile) return fail(profile.error());
+  return camera_named(*profile, name).map_error([&](const Problem& problem) {
+    return about(path.string(), problem);
+  });
+}
+
+Result<std::optional<Profile>> camera_to_replace(const fs::path& path, std::string_view name) {
+  auto profile = profile_to_replace(path);
+  if (!profile || !*profile) return profile;
+  if (const auto room = with_camera(*profile, {}, name); !room) {
+    return fail(about(path.string(), room.error()));
+  }
+  Result<Profile> alone = camera_named(**profile, name);
+  return alone ? std::optional(*std::move(alone)) : std::nullopt;
+}
+
+Result<> save_camera(const Profile& camera, const fs::path& path, std::string_view name) {
+  return profile_to_replace(path)
+      .and_then(
+          [&](std::optional<Profile> rest) { return with_camera(std::move(rest), camera, name); })
+      .and_then([&](const Profile& whole) { return save_profile(whole, path); });
+}
+
+Result<std::optional<SensorSettings>> load_sensor(const fs::path& folder) {
+  constexpr std::size_t kMaxSensorFile = 1 << 16;
+  const fs::path path = folder / "sensor.json";
+  if (std::error_code ignored; !fs::exists(path, ignored)) return std::nullopt;
+  return read_file(path, kMaxSensorFile)
+      .and_then([&](const std::string& json) { return parse_sensor(json, path.string()); })
+      .map([](SensorSettings sensor) { return std::optional(std::move(sensor)); });
 }
 
 }  // namespace ocellus

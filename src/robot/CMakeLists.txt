@@ -1,5 +1,6 @@
 ocellus_module(robot
   SOURCES calibrator.cpp designed_mirror.cpp geometry_update.cpp palette_update.cpp profile.cpp ranging.cpp vision.cpp
+    cameras.cpp
     light/adaptation.cpp light/evidence.cpp light/floor_belief.cpp light/lesson.cpp
     light/repertoire.cpp light/tutor.cpp
     tour/floor_things.cpp tour/itinerary.cpp tour/lessons.cpp tour/navigator.cpp tour/pilot.cpp

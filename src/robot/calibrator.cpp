@@ -7,6 +7,7 @@
 
 #include "geometry_update.hpp"
 #include "ocellus/calibrate/color_learning.hpp"
+#include "ocellus/robot/cameras.hpp"
 #include "ocellus/vision/line_map.hpp"
 #include "palette_update.hpp"
 
@@ -117,6 +118,7 @@ Result<Calibration> Calibrator::finish(const Profile* previous) const {
   Calibration calibration;
   calibration.profile.field = s.field;
   calibration.profile.camera = {learning->view, s.store.full_size(), learning->hidden};
+  keep_setup(before, calibration.profile);
   calibration.problems = learning->problems;
   update_geometry(s.store, *learning, s.options, before, calibration);
   update_palettes(s.store, *std::move(learning), s.options, before, calibration);

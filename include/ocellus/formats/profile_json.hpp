@@ -9,7 +9,7 @@
 namespace ocellus {
 
 /// Goes up only when older programs would misread a profile. A new key does not need it.
-inline constexpr int kProfileFormat = 2;
+inline constexpr int kProfileFormat = 3;
 
 /// A profile as the JSON file of docs/files.md. If it replaces the profile `earlier`, it keeps the
 /// keys of that file that this version does not know.
@@ -17,5 +17,10 @@ inline constexpr int kProfileFormat = 2;
 
 /// Refuses, by `file_name` and key, a profile that is damaged, inconsistent or of a newer format.
 [[nodiscard]] Result<Profile> parse_profile(std::string_view json, std::string_view file_name);
+
+/// A `sensor.json`, which is the same as a profile's `camera.sensor`.
+[[nodiscard]] std::string to_json(const SensorSettings& sensor);
+[[nodiscard]] Result<SensorSettings> parse_sensor(std::string_view json,
+                                                  std::string_view file_name);
 
 }  // namespace ocellus

@@ -22,4 +22,20 @@ namespace ocellus {
 /// saving fails.
 [[nodiscard]] Result<> save_profile(const Profile& profile, const std::filesystem::path& path);
 
+// The same three for one of a profile's cameras, as `camera_index` takes its name.
+
+[[nodiscard]] Result<Profile> load_camera(const std::filesystem::path& path, std::string_view name);
+
+/// Nothing if the profile has no such camera yet.
+[[nodiscard]] Result<std::optional<Profile>> camera_to_replace(const std::filesystem::path& path,
+                                                               std::string_view name);
+
+/// The file's other cameras stay as they are.
+[[nodiscard]] Result<> save_camera(const Profile& camera, const std::filesystem::path& path,
+                                   std::string_view name);
+
+/// The settings in the `sensor.json` of a folder of frames, if it has one.
+[[nodiscard]] Result<std::optional<SensorSettings>> load_sensor(
+    const std::filesystem::path& folder);
+
 }  // namespace ocellus

@@ -15,6 +15,16 @@ namespace ocellus {
 /// Where a camera's optics came from.
 enum class OpticsOrigin { kLines, kBoard, kImport, kDesign };
 
+/// Where a camera's own frame lies in the robot frame. That has its origin on the floor below the
+/// camera, and its x axis the way that the camera faces.
+struct Mount {
+  Vec2 position;
+  double heading = 0;
+
+  [[nodiscard]] Pose pose() const { return {position, heading}; }
+  friend bool operator==(const Mount&, const Mount&) = default;
+};
+
 /// What is known of the camera and its mounting.
 struct CameraSetup {
   View view = View::kMirror;
@@ -31,6 +41,8 @@ struct CameraSetup {
   std::string name;  ///< May be empty for a robot's first camera.
   std::optional<SensorSettings> sensor;
   OverheadSetup overhead;
+  Mount
+      mount;  ///< `placement` and `Vision` work in the camera's own frame, and `Rig` applies this.
 
   /// The camera that maps pixels to the floor, if both its optics and its place are known.
   [[nodiscard]] std::optional<Camera> placed() const {
