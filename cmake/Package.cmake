@@ -3,6 +3,16 @@ include(GNUInstallDirs)
 install(TARGETS ocellus)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
 
+# The Arduino IDE wants one folder, named as the library is.
+set(library ${PROJECT_BINARY_DIR}/package/Ocellus)
+add_custom_target(arduino_zip
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${library}
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/embedded ${library}
+  COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/LICENSE ${library}
+  COMMAND ${CMAKE_COMMAND} -E rm ${library}/CMakeLists.txt
+  COMMAND ${CMAKE_COMMAND} -E chdir ${library}/..
+    ${CMAKE_COMMAND} -E tar cf Ocellus-${PROJECT_VERSION}.zip --format=zip Ocellus)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Ocellus project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Robot vision that learns its colours from a few frames")

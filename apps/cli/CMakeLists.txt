@@ -6,6 +6,7 @@ add_executable(ocellus
   light_notes.cpp main.cpp calibrate.cpp console.cpp field.cpp report.cpp run.cpp sim.cpp source_arguments.cpp
   summary.cpp)
 target_sources(ocellus PRIVATE dewarp.cpp export.cpp import.cpp sim_scenarios.cpp)
+target_sources(ocellus PRIVATE serial.cpp)
 target_link_libraries(ocellus PRIVATE ocellus::dewarp ocellus::io ocellus::sim CLI11::CLI11)
 target_compile_definitions(ocellus PRIVATE OCELLUS_VERSION="${PROJECT_VERSION}")
 # No time is spent here, and optimising CLI11 fully would double the build.

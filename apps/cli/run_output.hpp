@@ -47,9 +47,12 @@ class RunOutput {
   [[nodiscard]] virtual Result<> close() { return {}; }
 };
 
+[[nodiscard]] std::unique_ptr<RunOutput> serial_output();
+
 /// One of each kind, in the order in which they are served: the most urgent first.
 [[nodiscard]] inline std::vector<std::unique_ptr<RunOutput>> all_run_outputs() {
   std::vector<std::unique_ptr<RunOutput>> outputs;
+  outputs.push_back(serial_output());
   return outputs;
 }
 

@@ -9,6 +9,7 @@ ocellus_module(io
     bmp.cpp child_process.cpp descriptor.cpp ffmpeg_log.cpp field_file.cpp files.cpp
     frame_source.cpp hints_file.cpp inputs.cpp jpeg.cpp orientation.cpp outputs.cpp picture.cpp
     png.cpp ppm.cpp profile_file.cpp raw.cpp thread_pool.cpp video.cpp video_file.cpp
+    serial_body.cpp serial_port.cpp
   PUBLIC ocellus::formats
   PRIVATE PkgConfig::codecs TBB::tbb Threads::Threads)
 target_include_directories(ocellus_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
-#include <cmath>
-#include <initializer_list>
+#include "ocellus/embedded/standard.hpp"
 
 namespace ocellus {
 namespace embedded {
@@ -11,7 +9,7 @@ constexpr int kMaxWheels = 4;
 
 /// One value for each wheel. Those past a robot's last wheel are 0.
 template <class T>
-using PerWheel = std::array<T, kMaxWheels>;
+using PerWheel = Array<T, kMaxWheels>;
 
 /// A velocity in the robot frame, in metres and radians a second; or a small move.
 template <class Real>
@@ -38,7 +36,7 @@ struct Wheel {
 /// A wheel at `bearing` from forward, square to its spoke, that turns the robot counter-clockwise.
 template <class Real>
 Wheel<Real> wheel_at(Real bearing, Real distance) {
-  return {distance * std::cos(bearing), distance * std::sin(bearing),
+  return {distance * Real(cos(bearing)), distance * Real(sin(bearing)),
           bearing + Real(1.57079632679489662)};
 }
 
@@ -52,13 +50,15 @@ class Kinematics {
   static Kinematics omni(const Wheel<Real>* wheels, int count) {
     return Kinematics(wheels, count, true);
   }
+#ifndef __AVR__
   static Kinematics omni(std::initializer_list<Wheel<Real>> wheels) {
     return omni(wheels.begin(), static_cast<int>(wheels.size()));
   }
+#endif
 
   /// The left wheel and then the right, `track` apart. Both push forward.
   static Kinematics differential(Real track) {
-    const std::array<Wheel<Real>, 2> wheels{{{0, track / 2, 0}, {0, -track / 2, 0}}};
+    const Array<Wheel<Real>, 2> wheels{{{0, track / 2, 0}, {0, -track / 2, 0}}};
     return Kinematics(wheels.data(), 2, false);
   }
 
@@ -84,7 +84,7 @@ class Kinematics {
   Twist<Real> within(Real top_speed, Twist<Real> twist) const {
     if (!sideways_) twist.left = 0;
     Real fastest = 0;
-    for (const Real speed : wheel_speeds(twist)) fastest = std::fmax(fastest, std::fabs(speed));
+    for (const Real speed : wheel_speeds(twist)) fastest = fmax(fastest, fabs(speed));
     return fastest > top_speed ? (top_speed / fastest) * twist : twist;
   }
 
@@ -106,8 +106,8 @@ class Kinematics {
     Row b{0, Real(sideways ? 0 : 1), 0};
     Row c{};
     for (int i = 0; i < count; ++i) {
-      const Real along_x = std::cos(wheels[i].direction);
-      const Real along_y = std::sin(wheels[i].direction);
+      const Real along_x = cos(wheels[i].direction);
+      const Real along_y = sin(wheels[i].direction);
       const Row row = rows_[i] = {along_x, along_y, wheels[i].x * along_y - wheels[i].y * along_x};
       a = a + row.forward * row;
       b = b + row.left * row;

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <cstdint>
-
 #include "ocellus/embedded/kinematics.hpp"
 
 namespace ocellus {
 namespace embedded {
 
 /// Encoder counts. They are totals, so a lost reading loses no distance, and they may wrap round.
-using Ticks = PerWheel<std::uint32_t>;
+using Ticks = PerWheel<uint32_t>;
 
 template <class Real>
 struct Pose {
@@ -21,12 +19,12 @@ struct Pose {
 template <class Real>
 Pose<Real> moved(Pose<Real> pose, Twist<Real> move) {
   const Real half = move.spin / 2;
-  const Real chord = half == 0 ? 1 : std::sin(half) / half;
-  const Real along_x = chord * std::cos(pose.heading + half);
-  const Real along_y = chord * std::sin(pose.heading + half);
+  const Real chord = half == 0 ? 1 : sin(half) / half;
+  const Real along_x = chord * cos(pose.heading + half);
+  const Real along_y = chord * sin(pose.heading + half);
   return {pose.x + along_x * move.forward - along_y * move.left,
           pose.y + along_y * move.forward + along_x * move.left,
-          std::remainder(pose.heading + move.spin, Real(6.28318530717958648))};
+          remainder(pose.heading + move.spin, Real(6.28318530717958648))};
 }
 
 /// Adds encoder counts up to a pose, which is the origin at the first reading. It cannot see slip.
@@ -39,7 +37,7 @@ class Odometry {
   Pose<Real> update(const Ticks& ticks) {
     PerWheel<Real> rolled{};
     for (int i = 0; started_ && i < kMaxWheels; ++i) {
-      const auto count = static_cast<std::int32_t>(ticks[i] - last_[i]);
+      const auto count = static_cast<int32_t>(ticks[i] - last_[i]);
       rolled[i] = metres_per_tick_ * static_cast<Real>(count);
     }
     last_ = ticks;

@@ -1,0 +1,1 @@
+ocellus_test(serial SOURCES serial_test.cpp LIBRARIES ocellus::io ocellus::sim)
