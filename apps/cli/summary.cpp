@@ -92,13 +92,15 @@ std::string calibration_summary(const Calibration& calibration, bool swatches) {
 SceneTable::SceneTable(const Profile& profile)
     : overhead_(profile.camera.view == View::kOverhead),
       has_positions_(profile.camera.placement.has_value()),
-      has_pose_(gives_pose(profile)) {}
+      has_pose_(gives_pose(profile)),
+      has_robots_(overhead_ && profile.field.markers != Markers::kNone) {}
 
 std::string SceneTable::heading() const {
   const std::string_view unit = has_positions_ ? " px" : "";
   return row("frame", "t", "object",
              cells({fmt::format("x{}", unit), fmt::format("y{}", unit), "confidence",
-                    overhead_ ? "x cm" : "forward cm", overhead_ ? "y cm" : "left cm", "error cm"}),
+                    overhead_ ? "x cm" : "forward cm", overhead_ ? "y cm" : "left cm", "error cm",
+                    "id", "heading"}),
              "source");
 }
 
@@ -111,19 +113,22 @@ std::string SceneTable::rows(const Scene& scene, std::int64_t frame,
   for (const SeenObject& object : scene.objects) {
     const auto length = [&](double metres) { return object.position ? centimetres(metres) : "-"; };
     const Vec2 position = object.position.value_or(Vec2{});
-    text += row(number, time, object.kind,
-                cells({fmt::format("{:.1f}", object.pixel.x), fmt::format("{:.1f}", object.pixel.y),
-                       fmt::format("{:.2f}", object.confidence), length(position.x),
-                       length(position.y), length(object.position_error)}),
-                source);
+    text +=
+        row(number, time, object.kind,
+            cells({fmt::format("{:.1f}", object.pixel.x), fmt::format("{:.1f}", object.pixel.y),
+                   fmt::format("{:.2f}", object.confidence), length(position.x), length(position.y),
+                   length(object.position_error), object.id ? std::to_string(*object.id) : "-",
+                   object.heading ? degrees(*object.heading, 1) : "-"}),
+            source);
   }
   return text.empty() ? row(number, time, "-", "", source) : text;
 }
 
-std::string SceneTable::cells(const std::array<std::string, 6>& texts) const {
-  std::string in_image = fmt::format("{:>7} {:>7} {:>10}", texts[0], texts[1], texts[2]);
-  if (!has_positions_) return in_image;
-  return fmt::format("{} {:>11} {:>9} {:>9}", in_image, texts[3], texts[4], texts[5]);
+std::string SceneTable::cells(const std::array<std::string, 8>& texts) const {
+  std::string text = fmt::format("{:>7} {:>7} {:>10}", texts[0], texts[1], texts[2]);
+  if (has_positions_) text += fmt::format(" {:>11} {:>9} {:>9}", texts[3], texts[4], texts[5]);
+  if (has_robots_) text += fmt::format(" {:>3} {:>8}", texts[6], texts[7]);
+  return text;
 }
 
 std::string SceneTable::row(std::string_view frame, std::string_view time, std::string_view object,

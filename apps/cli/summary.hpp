@@ -27,7 +27,7 @@ class SceneTable {
                                  std::string_view source) const;
 
  private:
-  [[nodiscard]] std::string cells(const std::array<std::string, 6>& texts) const;
+  [[nodiscard]] std::string cells(const std::array<std::string, 8>& texts) const;
   [[nodiscard]] std::string row(std::string_view frame, std::string_view time,
                                 std::string_view object, std::string_view details,
                                 std::string_view source) const;
@@ -35,6 +35,7 @@ class SceneTable {
   bool overhead_;
   bool has_positions_;
   bool has_pose_;
+  bool has_robots_;
 };
 
 }  // namespace ocellus::cli

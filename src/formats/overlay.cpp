@@ -6,6 +6,7 @@
 
 #include "field_paths.hpp"
 #include "ocellus/core/hsv.hpp"
+#include "ocellus/field/teams.hpp"
 #include "ocellus/formats/geometry_text.hpp"
 #include "ocellus/vision/line_map.hpp"
 #include "tags.hpp"
@@ -45,7 +46,11 @@ void draw_edged(RgbImage& image, std::span<const Polyline> lines, double width, 
 
 std::vector<std::string> object_caption(const SeenObject& object) {
   std::vector<std::string> lines{std::string(object.kind)};
-  if (object.color != kUnknown) lines[0] += fmt::format(" {:.0f}%", 100 * object.confidence);
+  if (is_robot(object.kind)) {
+    // A team stands close together, and its colour shows already.
+    lines[0] = object.id ? std::to_string(*object.id) : "no id";
+  } else if (object.color != kUnknown)
+    lines[0] += fmt::format(" {:.0f}%", 100 * object.confidence);
   if (const std::optional<Vec2>& at = object.position) {
     lines.push_back(fmt::format("{}, {} cm", centimetres(at->x, 0), centimetres(at->y, 0)));
   }
@@ -62,6 +67,14 @@ std::vector<std::string> pose_caption(const Localisation& localisation) {
     lines.push_back(fmt::format("1 of {} that fit", localisation.candidates.size()));
   }
   return lines;
+}
+
+/// The direction in the image of a heading on the field, seen from above.
+Vec2 way_in_image(double heading, const CameraSetup& camera) {
+  const auto [x, y] = towards(heading);
+  if (!camera.placement) return {x, camera.flipped ? y : -y};
+  const Vec3 seen = transposed(camera.placement->mounting.axes) * Vec3{x, y, 0};
+  return {seen.x, seen.y};
 }
 
 /// Draws on a tinted frame. Sizes follow the frame's, so that any overlay looks the same once it
@@ -131,6 +144,14 @@ class Painter {
     }
   }
 
+  /// An arrow from a robot's edge, along `way` in the image.
+  void heading(const SeenObject& robot, Vec2 way) {
+    const Vec2 along = way / norm(way);
+    const Vec2 from = robot.pixel + robot.box.width() / 2.0 * along;
+    const Polyline pointer = arrow(from, from + 14 * unit_ * along, 5 * unit_);
+    draw_edged(image_, {&pointer, 1}, 1.5 * unit_, {kWhite});
+  }
+
  private:
   RgbImage& image_;
   double unit_;
@@ -176,6 +197,9 @@ RgbImage draw_overlay(const ImageView& frame, const LabelImage& labels, const Sc
   if (camera) painter.compass(camera->mounting, view);
   if (gives_pose(profile)) painter.status(scene.localisation);
   painter.objects(scene.objects, colors);
+  for (const SeenObject& object : scene.objects) {
+    if (object.heading) painter.heading(object, way_in_image(*object.heading, profile.camera));
+  }
   return image;
 }
 

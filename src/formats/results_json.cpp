@@ -1,6 +1,7 @@
 #include "ocellus/formats/results_json.hpp"
 
 #include "json.hpp"
+#include "ocellus/field/teams.hpp"
 #include "ocellus/formats/geometry_text.hpp"
 #include "ocellus/formats/names.hpp"
 
@@ -24,13 +25,18 @@ Json pose_json(const std::optional<Pose>& pose) {
 }
 
 Json object_json(const SeenObject& object) {
-  return {{"kind", object.kind},
-          {"pixel", point_json(object.pixel, 2)},
-          {"position", object.position ? point_json(*object.position, 4) : Json()},
-          {"position_error", measure_json(object.position_error, object.position.has_value())},
-          {"confidence", rounded(object.confidence, 3)},
-          {"box", {object.box.left, object.box.top, object.box.right, object.box.bottom}},
-          {"track", object.track}};
+  Json json{{"kind", object.kind},
+            {"pixel", point_json(object.pixel, 2)},
+            {"position", object.position ? point_json(*object.position, 4) : Json()},
+            {"position_error", measure_json(object.position_error, object.position.has_value())},
+            {"confidence", rounded(object.confidence, 3)},
+            {"box", {object.box.left, object.box.top, object.box.right, object.box.bottom}},
+            {"track", object.track}};
+  if (is_robot(object.kind)) {
+    json["id"] = object.id ? Json(*object.id) : Json();
+    json["heading"] = measure_json(object.heading.value_or(0), object.heading.has_value());
+  }
+  return json;
 }
 
 Json localisation_json(const Localisation& localisation) {

@@ -7,10 +7,35 @@
 #include "ocellus/color/segmenter.hpp"
 #include "ocellus/vision/object_finder.hpp"
 #include "ocellus/vision/ridges.hpp"
+#include "ocellus/vision/robot_tracker.hpp"
 #include "ocellus/vision/tracker.hpp"
 #include "ranging.hpp"
 
 namespace ocellus {
+namespace {
+
+// The part of `Vision` that sees robots from above.
+struct Robots {
+  explicit Robots(const Profile& profile)
+      : finder(profile.field, profile.camera.placed(), profile.camera.flipped),
+        tracker(finder.teams()) {
+    others.reserve(ObjectFinder::kUsualBlobs);
+  }
+
+  // A tag may have a patch, or a fringe, of the ball's colour.
+  std::span<const Candidate> without_tags(std::span<const Candidate> candidates) {
+    others.clear();
+    std::ranges::copy_if(candidates, std::back_inserter(others),
+                         [&](const Candidate& each) { return !finder.covers(each.centre); });
+    return others;
+  }
+
+  RobotFinder finder;
+  RobotTracker tracker;
+  std::vector<Candidate> others;
+};
+
+}  // namespace
 
 struct Vision::State {
   State(Profile given, const VisionOptions& given_options)
@@ -23,6 +48,10 @@ struct Vision::State {
         tracker(finder.targets(), camera.size) {
     if (std::optional<Camera> placed = camera.placed(); placed && camera.placement) {
       ranging.emplace(profile, *std::move(placed), *camera.placement);
+    }
+    if (camera.view == View::kOverhead && profile.field.markers != Markers::kNone) {
+      robots.emplace(profile);
+      scene.objects.reserve(RobotFinder::kMostRobots + finder.targets().size());
     }
     scene.events.reserve(4);
     follow_palette();
@@ -70,6 +99,7 @@ struct Vision::State {
   ObjectFinder finder;
   Tracker tracker;
   std::span<const Blob> blobs;
+  std::optional<Robots> robots;
   std::optional<Ranging> ranging;
   Scene scene;
 };
@@ -114,10 +144,18 @@ Result<const Scene*> Vision::process(const ImageView& frame, double time, const 
   const auto label_at = [&](int x, int y) { return s.segmenter->label_at(frame, x, y); };
   const Surroundings around{s.camera.view, s.outline, s.camera.hidden, s.floor,
                             s.line,        s.wall,    label_at};
-  const std::span<const Candidate> candidates = s.finder.find(s.blobs, s.segmenter->runs(), around);
+  const std::span<const Run> runs = s.segmenter->runs();
+  std::span<const Candidate> candidates = s.finder.find(s.blobs, runs, around);
+  std::span<const RobotSighting> robots;
+  if (s.robots) {
+    robots = s.robots->finder.find(frame, *s.palette, s.blobs, runs, around);
+    candidates = s.robots->without_tags(candidates);
+  }
   if (s.options.stills) s.tracker.reset();
+  if (s.options.stills && s.robots) s.robots->tracker.reset();
   if (s.options.stills && s.ranging) s.ranging->reset();
   s.tracker.update(candidates, time, s.scene.objects);
+  if (s.robots) s.robots->tracker.update(robots, time, s.scene.objects);
 
   s.scene.floor_outline.reserve(2 * static_cast<std::size_t>(s.grid.height()));
   s.scene.floor_outline.assign(s.outline.corners().begin(), s.outline.corners().end());

@@ -15,8 +15,6 @@ constexpr int kClaimed = -1;
 // Only this many of the largest blobs are tried as pieces of one another, or noise would cost the
 // square of its blobs. The others are still checked on their own.
 constexpr std::size_t kMostPieces = 24;
-// Enough for any ordinary frame, so that the first one leaves nothing more to allocate.
-constexpr std::size_t kUsualBlobs = 512;
 
 }  // namespace
 

@@ -9,6 +9,10 @@ namespace ocellus {
 void ObjectPlacer::place(SeenObject& object, const Localisation& localisation) const {
   // Shading and whatever hides a part of an object move its centre by a share of its size.
   const double size = std::min(object.box.width(), object.box.height());
+  if (const auto team = std::ranges::find(teams_, object.kind, &Team::kind); team != teams_.end()) {
+    // A tag that gives no heading has no known centre either.
+    return place_at_height(object, team->height, (object.heading ? 0.01 : 0.15) * size);
+  }
   if (const auto ball = std::ranges::find(field_.movables, object.kind, &Movable::name);
       ball != field_.movables.end()) {
     return place_at_height(object, ball->diameter.value_or(0) / 2,

@@ -110,7 +110,7 @@ class Table : public testing::Test {
     Vision vision(profile, {.stills = true});
     std::vector<Vec2> places;
     for (const SeenObject& object : vision.process(view_of(frame_), 0).value()->objects) {
-      places.push_back(object.pixel);
+      if (object.kind == "ball") places.push_back(object.pixel);
     }
     return places;
   }

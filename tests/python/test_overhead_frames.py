@@ -1,4 +1,4 @@
-"""Colours from above on real frames, as the independent scoring script measures them."""
+"""Colours and robots from above on real frames, as the independent scoring script measures them."""
 
 import pytest
 import test_real_frames
@@ -15,7 +15,7 @@ def test_overhead_sets_meet_their_targets(arguments):
     assert len(rows) >= 2
     for row in rows:
         assert float(row["accuracy"]) >= 95
-        assert int(row["false"]) <= 1
-    # Robots are not reported, so all that is found is balls: at most one may be missed.
-    balls = {"ssl-lab-lights": 5, "vsss-sirlab": 4, "vsss-sotero": 1}
-    assert sum(int(row["found"]) for row in rows) >= sum(balls.get(a, 0) for a in arguments) - 1
+    found, objects, false = (sum(int(row[key]) for row in rows)
+                             for key in ("found", "objects", "false"))
+    assert found >= 0.95 * objects
+    assert false <= 2

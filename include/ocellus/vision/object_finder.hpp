@@ -36,6 +36,9 @@ class ObjectFinder {
   /// Whether one of the latest blobs reaches the floor, or is part of a candidate that does.
   [[nodiscard]] bool on_field(int blob, const FloorOutline& outline) const;
 
+  /// Enough for any ordinary frame, so that the first one leaves nothing more to allocate.
+  static constexpr std::size_t kUsualBlobs = 512;
+
  private:
   void find_target(int index, std::span<const Blob> blobs, const Surroundings& around);
   [[nodiscard]] double unlike_marker(const Patch& ball, Label color,

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "ocellus/field/teams.hpp"
 #include "ocellus/optics/camera.hpp"
 #include "ocellus/vision/scene.hpp"
 
@@ -12,7 +13,7 @@ class ObjectPlacer {
  public:
   /// The arguments must outlive the placer.
   ObjectPlacer(const Field& field, const Camera& camera, const Placement& placement)
-      : field_(field), camera_(camera), placement_(placement) {}
+      : field_(field), camera_(camera), placement_(placement), teams_(teams_of(field)) {}
 
   /// Sets the position and its error, unless the error would be most of the distance.
   void place(SeenObject& object, const Localisation& localisation) const;
@@ -26,6 +27,7 @@ class ObjectPlacer {
   const Field& field_;
   const Camera& camera_;
   const Placement& placement_;
+  std::vector<Team> teams_;
 };
 
 }  // namespace ocellus
