@@ -55,10 +55,27 @@ Metering meter(const Survey& survey, const Sketch& sketch) {
   return metering;
 }
 
-// A lamp may dim the floor greatly, or tint it greatly. What has done both is no floor.
-bool is_dark_wall(LogColor found, LogColor floor) {
-  const LogColor shift = found - floor;
-  return shift.brightness() < -0.6F && shift.cast() > 0.35F;
+// The share of some frames that has a colour.
+double share_with(LogColor color, const Survey& survey, std::span<const int> frames) {
+  const int stride = 2 * survey.cell_size;
+  double places = 0;
+  double alike = 0;
+  for (const int i : frames) {
+    for (int y = stride / 2; y < survey.size.height; y += stride) {
+      for (int x = stride / 2; x < survey.size.width; x += stride, ++places) {
+        const LogColor off = log_of(survey.sketches[i].frame->smooth(x, y)) - color;
+        if (std::abs(off.brightness()) < 0.25F && off.cast() < 0.15F) ++alike;
+      }
+    }
+  }
+  return alike / places;
+}
+
+// A lamp that has tinted the floor has tinted the rest of the frame too. A robot in the way has
+// not.
+bool is_tinted_throughout(const Metering& from, const Metering& to) {
+  const LogColor floor = shift_between(*from.floor, *to.floor);
+  return (floor - (to.whole - from.whole)).cast() < std::max(0.2F, 0.75F * floor.cast());
 }
 
 // Under a strong tint the floor is not recognised beside the other frames' floor, so frames that
@@ -69,8 +86,9 @@ void meter_lost_frames(const Survey& survey, std::span<Metering> meterings) {
   const Metering plainest = std::ranges::max(meterings, {}, &Metering::floor_share);
   const double most = plainest.floor_share;
   std::vector<int> lost;
+  std::vector<int> others;
   for (int i = 0; i < std::ssize(meterings); ++i) {
-    if (meterings[i].floor_share < kLittle * most) lost.push_back(i);
+    (meterings[i].floor_share < kLittle * most ? lost : others).push_back(i);
   }
   if (lost.empty() || !plainest.floor) return;
   Survey alone = survey.restarted_on(lost);
@@ -79,8 +97,10 @@ void meter_lost_frames(const Survey& survey, std::span<Metering> meterings) {
   if (likeness < kLeastLikeness * most || !alone.typical[alone.line()]) return;
   for (std::size_t i = 0; i < lost.size(); ++i) {
     const Metering again = meter(alone, alone.sketches[i]);
+    // A paint that the other frames show too is a wall or a goal, under the same light.
     if (again.floor && again.floor_share >= kLittle * most &&
-        !is_dark_wall(*again.floor, *plainest.floor)) {
+        is_tinted_throughout(plainest, again) &&
+        share_with(*again.floor, survey, others) < kLittle * again.floor_share / 2) {
       meterings[lost[i]] = again;
     }
   }
@@ -102,10 +122,13 @@ std::vector<SortedLight> sort_by_light(const Survey& survey) {
   for (const Sketch& sketch : survey.sketches) meterings.push_back(meter(survey, sketch));
   if (survey.view != View::kOverhead) meter_lost_frames(survey, meterings);
 
+  // The strip of floor before a wall or a robot lies in its shadow.
+  const double most = std::ranges::max(meterings, {}, &Metering::floor_share).floor_share;
+  const double least_share = survey.view == View::kForward ? 0.45 * most : 0;
   std::vector<FrameLight> readings;
   std::vector<int> frame_of;
   for (int i = 0; const Metering& metering : meterings) {
-    if (metering.floor) {
+    if (metering.floor && metering.floor_share >= least_share) {
       readings.push_back(reading_of(metering, survey.view));
       frame_of.push_back(i);
     }

@@ -12,35 +12,35 @@ using Kind = LightReading::Kind;
 
 // Some of what is not floor has its colour, so a smaller share of the probes is no sign of it.
 constexpr float kLeastShare = 0.08F;
+constexpr float kFairShare = 0.15F;  // Enough to be compared with another reading.
 // Half a step is looked into, as the light may have changed while a frame was being taken.
 constexpr float kHalfStep = 0.52F;
 constexpr float kPlainStep = 2.5F;  // In least steps. It needs no second witness.
 // Stray light keeps the whole frame from shifting as far as the floor.
 constexpr float kHeldBack = 1.2F;
+constexpr float kWholeJump = 0.1F;  // As `rough_change` has it when nearly all probes leap one way.
 constexpr int kBetweenReadings = 7;  // Frames. No flicker that beats quickly keeps in step with it.
 
-// Sums what the table gives a class, and has the tint of `usual`. A table is generous, and takes in
-// the blurred edges of lines, a few of which would tint the mean as much as another lamp does.
+// Sums what the table gives a class, and has the tint of `usual`, as a table is generous.
 template <class Table>
 ColorSum sum_class(std::span<const Rgb> colors, const Table& table, Label label, Rgb usual) {
-  ColorSum sum;
+  std::array<Rgb, LightProbes::kMore * kMostPairedProbes> found;
+  std::size_t count = 0;
   for (const Rgb color : colors) {
-    sum.add_if(has_tint_of(color, usual) && table[color] == label, color);
+    found[count] = color;
+    count += has_tint_of(color, usual) && table[color] == label ? 1 : 0;
   }
-  return sum;
+  return sum_floor(std::span(found).first(count));
 }
 
-// Whether the floor has made a step in brightness, and the whole frame at least half of it.
+// Whether the floor has made a step in brightness, and the whole frame a good part of it.
 bool is_brighter(float whole, float floor, float least) {
-  return std::abs(floor) > least && whole / floor > 0.5F;
+  return std::abs(floor) > least && whole / floor > 0.42F;
 }
 
-// The same for its tint.
-bool is_tinted(LogColor whole, LogColor floor, float least) {
-  if (LeastStep::own_cast(floor) < least) return false;
-  // The difference of two tints is less than the greater only if they point the same way.
-  return whole.cast() > 0.6F * least &&
-         (whole - floor).cast() < 0.85F * std::max(whole.cast(), floor.cast());
+// The same for its tint. A shadow has one of its own, as it lacks one of the lamps.
+bool is_tinted(LightChange floor, float least) {
+  return floor.tint() > least + 0.15F * std::abs(floor.brightness);
 }
 
 // Whatever covers the lens is far out of focus.
@@ -65,6 +65,7 @@ bool has_edges(const ImageView& frame) {
 LightWatch::LightWatch(const Field& field, Size frame, const Mask& hidden, View view)
     : field_(field),
       hidden_(hidden),
+      view_(view),
       steps_(view),
       probes_(frame, hidden, view),
       before_(probes_.few()),
@@ -76,12 +77,16 @@ LightReading LightWatch::update(const ImageView& frame, const Palette& palette, 
   probes_.read(frame, now_);
   if (std::exchange(is_first_, false)) {
     floor_ = log_of(palette.find(field_.floor.color)->typical);
-    return read_floor(frame, palette);
+    return read_floor(frame, palette, unrest);
   }
   compare_with_last_frame(palette);
   upheaval_ = upheaval_ || stirs_.is_upheaval();
+  --frames_to_reading_;
   if (suspicion_) return follow(*suspicion_, frame, palette, unrest);
-  return --frames_to_reading_ <= 0 || upheaval_ ? read_floor(frame, palette) : LightReading{};
+  const bool has_jumped =
+      std::ranges::max(jumps_) > (view_ == View::kForward ? kWholeJump : kWholeJump / 2);
+  return frames_to_reading_ <= 0 || upheaval_ || has_jumped ? read_floor(frame, palette, unrest)
+                                                            : LightReading{};
 }
 
 void LightWatch::compare_with_last_frame(const Palette& palette) {
@@ -94,6 +99,8 @@ void LightWatch::compare_with_last_frame(const Palette& palette) {
   const std::optional<LogColor> shift = stands_out ? agreed_shift(before_, now_) : std::nullopt;
   if (shift && steps_.in(*shift) > kHalfStep) add_to_suspicion(*shift, palette);
   sweep_ = sweep_ + shift.value_or(change.shift);
+  const float jump = change.shift.brightness();
+  jumps_ = {std::max(jumps_[0], -jump), std::max(jumps_[1], jump)};
 }
 
 void LightWatch::add_to_suspicion(LogColor shift, const Palette& palette) {
@@ -110,8 +117,8 @@ void LightWatch::add_to_suspicion(LogColor shift, const Palette& palette) {
   const ColorSum to = floor_in(now_, was.shift + shift);
   const bool has_floor = std::min(from.count, to.count) > kLeastShare * now_.size();
   const LogColor on_floor = has_floor ? shift_between(from.mean(), to.mean()) : shift;
-  suspicion_ = {was.shift + shift, was.floor_brightening + on_floor.brightness(),
-                std::max(was.sharpest, sharpness), was.frames};
+  suspicion_ = {was.shift + shift, was.floor_brightening + gauge_.read(on_floor).brightness,
+                std::max(was.sharpest, sharpness), was.frames, was.is_leap};
 }
 
 LightReading LightWatch::follow(Suspicion& suspicion, const ImageView& frame,
@@ -130,8 +137,12 @@ LightReading LightWatch::follow(Suspicion& suspicion, const ImageView& frame,
   const LightReading step = is_back ? LightReading{} : judge(ripe, unrest);
   if (step.kind == Kind::kStep) {
     floor_ = step.floor.value_or(floor_ + ripe.shift);
+    is_floor_fresh_ = step.floor_share > kFairShare;
     sweep_ = {};
+    jumps_ = {};
     upheaval_ = false;
+  } else if (ripe.is_leap && steps_.in(gauge_.between(floor_, ripe.floor.mean())) > 2) {
+    is_floor_fresh_ = false;
   }
   return step;
 }
@@ -140,8 +151,9 @@ LightReading LightWatch::judge(const Suspicion& suspicion, float unrest) const {
   // A turn through a shadow is spread over frames, as a step is not.
   constexpr float kSudden = 3.4F;
   const LogColor whole = suspicion.shift;
-  if (suspicion.sharpest < std::max(0.9F, kSudden * stirs_.usual_shift()) || !could_be_light(whole))
-    return {};
+  if (!could_be_light(whole)) return {};
+  const bool is_sudden =
+      !suspicion.is_leap && suspicion.sharpest > std::max(0.9F, kSudden * stirs_.usual_shift());
 
   LightReading step{.kind = Kind::kStep, .shift = whole};
   step.floor_share =
@@ -149,25 +161,49 @@ LightReading LightWatch::judge(const Suspicion& suspicion, float unrest) const {
   if (step.floor_share > kLeastShare) step.floor = suspicion.floor.mean();
   const float least_brighter = steps_.brightness + unrest;
   if (!step.floor || floorless_ > 0) {
+    step.shift = kHeldBack * whole;
     const bool is_step =
-        std::abs(whole.brightness()) > least_brighter || whole.cast() > 2 * steps_.cast;
-    return is_step ? step : LightReading{};
+        std::abs(whole.brightness()) > least_brighter || whole.cast() > 1.5F * steps_.tint;
+    return is_sudden && is_step ? step : LightReading{};
   }
   // Lights are known by their floors. Its tint is best judged over several frames, and its
   // brightness, which changes from place to place, between two. Of three measures of that, the
   // middle one is taken.
-  const LogColor floors = shift_between(floor_, *step.floor);
-  const auto [low, high] = std::minmax({floors.brightness(), kHeldBack * whole.brightness()});
+  const LightChange floor = gauge_.between(floor_, *step.floor);
+  const auto [low, high] = std::minmax({floor.brightness, kHeldBack * whole.brightness()});
   const float brightening = std::clamp(suspicion.floor_brightening, low, high);
-  const float more = brightening - floors.brightness();
-  step.shift = *step.floor - floor_ + LogColor{more, more, more};
-  const bool is_step = std::min(suspicion.sharpest, steps_.in(whole, unrest)) > kPlainStep ||
-                       is_tinted(whole, floors, steps_.cast) ||
-                       is_brighter(whole.brightness(), brightening, least_brighter);
-  return is_step ? step : LightReading{};
+  step.shift = *step.floor - floor_ + gauge_.brightening(brightening - floor.brightness);
+  if (has_leapt(floor, step.floor_share, unrest)) return step;
+  const bool is_plain = std::min(suspicion.sharpest, steps_.in(whole, unrest)) > kPlainStep;
+  const bool is_step = steps_.in(floor) > kHalfStep &&
+                       (is_plain || is_tinted(floor, least_tint()) ||
+                        is_brighter(whole.brightness(), brightening, least_brighter));
+  return is_sudden && is_step ? step : LightReading{};
 }
 
-LightReading LightWatch::read_floor(const ImageView& frame, const Palette& palette) {
+// A fast turn hides a small step from a few probes. The floor still shows it from one reading to
+// the next: by its tint, or by its brightness if the whole frame bears that out.
+bool LightWatch::has_leapt(LightChange floor, float share, float unrest) const {
+  constexpr float kFlickering = 0.62F;
+  if (!is_floor_fresh_ || share < kFairShare || !stirs_.is_continuous() || unrest > 0 ||
+      stirs_.usual_shift() > kFlickering) {
+    return false;
+  }
+  const float brighter = std::abs(floor.brightness);
+  // A cloth that passes for floor also covers what is not.
+  if (brighter < 1.2F * steps_.brightness) {
+    return is_tinted(floor, 1.2F * least_tint()) && std::abs(share - share_) < kFairShare;
+  }
+  // One frame must have shown some of it, and no other have undone that.
+  const float least =
+      view_ == View::kForward ? kWholeJump : std::clamp(brighter / 7, kWholeJump / 3, kWholeJump);
+  const float along = jumps_[floor.brightness > 0 ? 1 : 0];
+  return along > least && std::ranges::min(jumps_) < 0.6F * along;
+}
+
+float LightWatch::least_tint() const { return std::max(steps_.tint, 4 * tint_noise_); }
+
+LightReading LightWatch::read_floor(const ImageView& frame, const Palette& palette, float unrest) {
   frames_to_reading_ = kBetweenReadings;
   probes_.read(frame, all_);
   const Label label = field_.floor.color;
@@ -182,17 +218,33 @@ LightReading LightWatch::read_floor(const ImageView& frame, const Palette& palet
   constexpr int kDoubtful = 13;  // Readings.
   const float expected = floorless_ < kDoubtful ? 0.4F * share_before_ : 0;
   if (share <= std::max(kLeastShare, expected)) return search(frame, palette);
-  floor_ = floor.mean();
+  const LogColor now = floor.mean();
+  const LightChange change = gauge_.between(floor_, now);
+  if (has_leapt(change, share, unrest)) {
+    suspicion_ = {now - floor_, change.brightness, steps_.in(change), 1, true, floor, 1};
+    return {};
+  }
+  if (is_floor_fresh_ && share > kFairShare) {
+    constexpr float kEach = 0.08F;
+    tint_noise_ += kEach * (std::min(change.tint(), steps_.tint) - tint_noise_);
+  }
+  // Half of the tint is kept from before, against noise.
+  const LogColor tinted = now - floor_ - gauge_.brightening(change.brightness);
+  floor_ = is_floor_fresh_ && change.tint() < least_tint() ? now - 0.5F * tinted : now;
+  is_floor_fresh_ = share > kFairShare;
+  jumps_ = {};
   share_ = share;
   share_before_ = 0;
   floorless_ = guesses_ = 0;
   went_at_once_ = false;
-  return {.floor = floor_, .floor_share = share, .sweep = std::exchange(sweep_, {})};
+  return {.floor = now, .floor_share = share, .sweep = std::exchange(sweep_, {})};
 }
 
 // Nothing but the frame itself can tell a floor under strange light from no floor at all.
 LightReading LightWatch::search(const ImageView& frame, const Palette& palette) {
   constexpr int kEager = 6;  // Frames.
+  is_floor_fresh_ = false;
+  jumps_ = {};
   const std::optional<LogColor> floor = guess_floor(frame, hidden_, probes_, all_, palette, field_);
   guesses_ = floor ? guesses_ + 1 : 0;
   if (guesses_ == kPersistence) {

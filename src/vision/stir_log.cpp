@@ -9,6 +9,8 @@ namespace {
 // Snapshots from different places differ by more than this. So do the frames of a robot's fastest
 // turn, but that does not go on for seconds.
 constexpr float kUnrelated = 0.24F;
+// A dark and cluttered view does, but it also has moments as calm as this.
+constexpr float kCalm = 0.15F;
 
 }  // namespace
 
@@ -16,6 +18,7 @@ void StirLog::add(float shift, float turmoil) {
   constexpr std::size_t kSomeSeconds = 90;
   const auto frames = static_cast<float>(std::clamp<std::size_t>(frames_, 1, kSomeSeconds));
   lasting_turmoil_ += (std::min(turmoil_, 2 * kUnrelated) - lasting_turmoil_) / frames;
+  calm_share_ += ((turmoil_ < kCalm ? 1.0F : 0.0F) - calm_share_) / kSomeSeconds;
   turmoil_before_ = turmoil_;
   turmoil_ = turmoil;
   shifts_[frames_++ % kKept] = shift;
@@ -33,7 +36,7 @@ float StirLog::usual_shift() const {
 }
 
 bool StirLog::is_continuous() const {
-  return frames_ >= kKept / 2 && lasting_turmoil_ < kUnrelated;
+  return frames_ >= kKept / 2 && (lasting_turmoil_ < kUnrelated || calm_share_ > 0.12F);
 }
 
 bool StirLog::is_upheaval() const {

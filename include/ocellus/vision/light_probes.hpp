@@ -12,6 +12,9 @@ namespace ocellus {
 /// spread evenly over all that is not hidden.
 class LightProbes {
  public:
+  /// All the probes, against the few.
+  static constexpr std::size_t kMore = 4;
+
   /// `hidden` may be empty.
   LightProbes(Size frame, const Mask& hidden, View view);
 
@@ -27,8 +30,6 @@ class LightProbes {
   [[nodiscard]] float floor_odds(std::size_t probe) const { return places_[probe].odds; }
 
  private:
-  static constexpr std::size_t kMore = 4;
-
   struct Place {
     int run;  // Along its row.
     int y;

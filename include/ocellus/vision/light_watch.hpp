@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "ocellus/vision/floor_gauge.hpp"
 #include "ocellus/vision/light_probes.hpp"
 #include "ocellus/vision/stir_log.hpp"
 
@@ -12,22 +13,28 @@ namespace ocellus {
 struct LeastStep {
   explicit LeastStep(View view)
       : brightness(view == View::kOverhead ? 0.06F : 0.11F),
-        cast(view == View::kForward ? 0.04F : 0.03F) {}
+        tint(view == View::kForward ? 0.055F : 0.04F) {}
 
-  /// A paint's tint seems to shift a little when it is merely seen in more light. This is the rest.
-  [[nodiscard]] static float own_cast(LogColor shift) {
-    return shift.cast() - 0.3F * std::abs(shift.brightness());
+  /// The floor's change in such steps, once up to `leeway` of its brightness is excused.
+  [[nodiscard]] float in(LightChange change, float leeway = 0) const {
+    return in(std::abs(change.brightness) - leeway, change.tint());
   }
 
-  /// A shift in such steps, once up to `leeway` of its brightness is excused.
+  /// The same for a shift of many paints, whose tint seems to move a little with their brightness.
   [[nodiscard]] float in(LogColor shift, float leeway = 0) const {
-    const float brighter = std::max(0.0F, std::abs(shift.brightness()) - leeway) / brightness;
-    const float tinted = std::max(0.0F, own_cast(shift)) / cast;
-    return std::sqrt(brighter * brighter + tinted * tinted);
+    const float brighter = std::abs(shift.brightness());
+    return in(brighter - leeway, (shift.cast() - 0.3F * brighter) / 0.75F);
   }
 
   float brightness;
-  float cast;
+  float tint;
+
+ private:
+  [[nodiscard]] float in(float brighter, float tinted) const {
+    brighter = std::max(0.0F, brighter) / brightness;
+    tinted = std::max(0.0F, tinted) / tint;
+    return std::sqrt(brighter * brighter + tinted * tinted);
+  }
 };
 
 /// What one frame says of the light.
@@ -58,6 +65,9 @@ class LightWatch {
   /// The field and the mask must outlive the watch.
   LightWatch(const Field& field, Size frame, const Mask& hidden, View view);
 
+  /// Sets how the floor of the palette in use is read.
+  void use(const FloorGauge& gauge) { gauge_ = gauge; }
+
   /// Takes successive frames, with the palette that is in use, which must have the floor's colour.
   /// `unrest` is how far the frames' brightness swings without cause, as under flicker.
   LightReading update(const ImageView& frame, const Palette& palette, float unrest = 0);
@@ -73,7 +83,8 @@ class LightWatch {
     float floor_brightening = 0;
     float sharpest = 0;  // The most that one frame added, in steps.
     int frames = 0;
-    ColorSum floor;  // Since the light last moved.
+    bool is_leap = false;  // Of the floor between two readings, and not of one frame.
+    ColorSum floor;        // Since the light last moved.
     int floor_frames = 0;
   };
 
@@ -82,13 +93,17 @@ class LightWatch {
   LightReading follow(Suspicion& suspicion, const ImageView& frame, const Palette& palette,
                       float unrest);
   [[nodiscard]] LightReading judge(const Suspicion& suspicion, float unrest) const;
-  LightReading read_floor(const ImageView& frame, const Palette& palette);
+  [[nodiscard]] bool has_leapt(LightChange floor, float share, float unrest) const;
+  [[nodiscard]] float least_tint() const;
+  LightReading read_floor(const ImageView& frame, const Palette& palette, float unrest);
   LightReading search(const ImageView& frame, const Palette& palette);
   [[nodiscard]] bool faces_wall(const Palette& palette) const;
 
   const Field& field_;
   const Mask& hidden_;
+  View view_;
   LeastStep steps_;
+  FloorGauge gauge_;
   LightProbes probes_;
   std::vector<Rgb> before_;  // The few probes, in the last frame.
   std::vector<Rgb> now_;
@@ -97,10 +112,13 @@ class LightWatch {
   StirLog stirs_;
   std::optional<Suspicion> suspicion_;
 
-  LogColor floor_;  // As last read, or as the steps since have left it.
+  LogColor floor_;               // As lately read, or as the steps since have left it.
+  bool is_floor_fresh_ = false;  // It was read from enough probes, the last time that was tried.
+  float tint_noise_ = 0.015F;    // How far one reading usually is from those before.
   float share_ = 0;
   float share_before_ = 0;  // Before an upheaval, until the floor is back.
   LogColor sweep_;
+  std::array<float, 2> jumps_{};  // The most that a frame has dimmed and brightened since then.
   int frames_to_reading_ = 0;
   bool upheaval_ = false;  // Since that reading.
   int floorless_ = 0;      // Readings in a row.

@@ -30,6 +30,7 @@ class StirLog {
   float turmoil_ = 0;
   float turmoil_before_ = 0;
   float lasting_turmoil_ = 0;  // Over some seconds, up to the frame before.
+  float calm_share_ = 0;       // Likewise.
 };
 
 }  // namespace ocellus

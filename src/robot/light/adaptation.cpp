@@ -10,6 +10,7 @@ constexpr double kNever = 1e9;
 constexpr double kJustNow = 1;          // Seconds.
 constexpr double kPatience = 6;         // For a pose.
 constexpr double kPlainFit = 0.15;      // Less may be a corner of the floor, in a shadow.
+constexpr float kPlainStep = 1.5F;      // In least steps.
 constexpr int kLessons = 2;             // In play, for each new light.
 constexpr double kLongestPause = 0.25;  // A longer one is no more evidence of anything.
 
@@ -58,7 +59,11 @@ void Adaptation::before(const ImageView& frame, Scene& scene) {
     const auto [index, fit] = best_fit(frame, camera_.view == View::kForward ? 4 : 1.5);
     if (fit > kPlainFit) use(index);
   }
-  if (const std::optional<LessonResult> result = tutor_.collect()) on_result(*result, scene);
+  const std::optional<LessonResult> result = tutor_.collect();
+  if (!result) return;
+  if (cold_lessons_ == 0) return on_result(*result, scene);
+  // If the floor has come out from behind something, that is what the lesson was about.
+  if (watch_.fit(frame, *palette()) < kPlainFit / 3) on_cold_result(*result, scene);
 }
 
 void Adaptation::watch(const ImageView& frame, Scene& scene) {
@@ -103,11 +108,16 @@ void Adaptation::watch_floor(const ImageView& frame, Scene& scene) {
     const LogColor floor = belief_.after(reading);
     // By now the floor has been seen in more places than when the light was met.
     if (novelty_) lights_.correct(current_, belief_.floor());
-    return move_to(floor, true, scene);
+    // A step that is slight and leads back to the same light was noise.
+    const bool is_slight =
+        reading.shift &&
+        LeastStep(camera_.view).in(lights_[current_].gauge.read(*reading.shift)) < kPlainStep;
+    if (is_slight && lights_.match(floor) == current_) return;
+    return move_to(floor, reading.floor ? Arrival::kQuick : Arrival::kUnseen, scene);
   }
   belief_.add(reading, unread);
   if (const std::optional<FloorBelief::Drift> drift = belief_.drift(unrest > 0)) {
-    move_to(drift->floor, drift->is_quick, scene);
+    move_to(drift->floor, drift->is_quick ? Arrival::kQuick : Arrival::kSlow, scene);
   }
 }
 
@@ -125,7 +135,7 @@ bool Adaptation::recall_light(const ImageView& frame, Scene& scene) {
 // The signatures alone decide. The floor is read only to give a new light its first table.
 void Adaptation::watch_as_published(const ImageView& frame, Scene& scene) {
   if (const std::optional<LogColor> floor = watch_.update(frame, *palette()).floor) {
-    belief_.reset(*floor, 0);
+    belief_.reset(lights_[current_], floor);
   }
   if (published_->in_use() != lights_[current_].id) published_->use(lights_[current_].id);
   const SignatureVerdict verdict = published_->update(frame);
@@ -147,11 +157,12 @@ void Adaptation::watch_as_published(const ImageView& frame, Scene& scene) {
   scene.events.emplace_back("light_changed");
 }
 
-void Adaptation::move_to(LogColor floor, bool is_quick, Scene& scene) {
+void Adaptation::move_to(LogColor floor, Arrival arrival, Scene& scene) {
   const std::shared_ptr<const Palette> was = palette();
   leave_novelty();
   // Slow drift passes by many lights, and has time to tell them apart.
-  const std::optional<int> known = lights_.match(floor, is_quick ? 1 : 0.4F);
+  const float within = arrival == Arrival::kSlow ? 0.4F : arrival == Arrival::kQuick ? 1 : 1.6F;
+  const std::optional<int> known = lights_.match(floor, within);
   if (known) {
     use(*known);
   } else {
@@ -159,7 +170,7 @@ void Adaptation::move_to(LogColor floor, bool is_quick, Scene& scene) {
   }
   if (known && palette() != was) {
     scene.events.emplace_back("light_switched");
-  } else if (is_quick) {
+  } else if (arrival != Arrival::kSlow) {
     scene.events.emplace_back("light_changed");
   }
 }
@@ -179,7 +190,8 @@ void Adaptation::start_learning(LogColor floor) {
 void Adaptation::use(int index) {
   current_ = index;
   lights_.note_use(index);
-  belief_.reset(lights_[index].floor, lights_[index].floor_spread);
+  belief_.reset(lights_[index]);
+  watch_.use(lights_[index].gauge);
   status_ = LightStatus::kKnown;
   awaits_pose_ = false;
 }
@@ -195,7 +207,8 @@ void Adaptation::leave_novelty() {
 }
 
 bool Adaptation::is_unlearned() const {
-  return novelty_ && (novelty_->lessons == 0 || status_ != LightStatus::kKnown);
+  return novelty_ &&
+         (novelty_->lessons == (novelty_->is_cold ? 1 : 0) || status_ != LightStatus::kKnown);
 }
 
 void Adaptation::store(Profile& profile) const {
@@ -225,7 +238,6 @@ void Adaptation::begin_lesson(Lesson::Kind kind) {
 
 void Adaptation::on_result(const LessonResult& result, Scene& scene) {
   using Best = LessonResult::Best;
-  if (cold_lessons_ > 0) return on_cold_result(result, scene);
   if (result.best == Best::kFormer) {
     roll_back();
     scene.events.emplace_back("light_switched");
@@ -255,12 +267,12 @@ void Adaptation::on_strange() {
 
 void Adaptation::on_cold_result(const LessonResult& result, Scene& scene) {
   if (result.best != LessonResult::Best::kNew || !result.is_sound) return;
-  former_ = palette();
   const LogColor floor = log_of(result.palette->find(field_.floor.color)->typical);
+  former_ = palette();
   use(lights_.add(*result.palette, floor));
   cold_lessons_ = 0;
   await_pose();
-  novelty_ = {.refitted = true, .lessons = 1};
+  novelty_ = {.is_cold = true, .refitted = true, .lessons = 1};
   scene.events.insert(scene.events.end(), {"light_changed", "light_relearned"});
   begin_lesson(Lesson::Kind::kPlay);
 }
@@ -302,7 +314,7 @@ bool Adaptation::roll_back() {
   novelty_.reset();
   drop_current();
   // Otherwise the same light would be taken for drift, and learned again.
-  belief_.reset(floor, lights_[current_].floor_spread);
+  belief_.reset(lights_[current_], floor);
   return true;
 }
 

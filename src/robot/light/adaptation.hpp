@@ -43,10 +43,14 @@ class Adaptation {
   // A light that has been met in play, for as long as it first lasts.
   struct Novelty {
     std::vector<Label> awaited;
+    bool is_cold = false;  // Its floor was found afresh, and may be another thing's.
     bool refitted = false;
     int lessons = 0;  // In play, that have ended.
     int unsound = 0;
   };
+
+  // How a light came on: by drift, by a step, or by a step with no floor in view.
+  enum class Arrival { kSlow, kQuick, kUnseen };
 
   // The palette that suits a frame, and how well. The one in use counts `stickiness` times.
   [[nodiscard]] std::pair<int, double> best_fit(const ImageView& frame, double stickiness);
@@ -54,7 +58,7 @@ class Adaptation {
   void watch_floor(const ImageView& frame, Scene& scene);
   void watch_as_published(const ImageView& frame, Scene& scene);
   void on_strange();
-  void move_to(LogColor floor, bool is_quick, Scene& scene);
+  void move_to(LogColor floor, Arrival arrival, Scene& scene);
   void start_learning(LogColor floor);
   void use(int index);
   [[nodiscard]] bool is_unlearned() const;

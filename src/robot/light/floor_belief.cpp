@@ -16,17 +16,20 @@ LogColor mix(LogColor from, LogColor to, double share) {
   return from + static_cast<float>(share) * (to - from);
 }
 
-// The same, but with less trust in the brightness, which depends the more on the place.
-LogColor mix(LogColor from, LogColor to, double share, float of_brightness) {
-  const float excess = (1 - of_brightness) * (to - from).brightness();
-  return mix(from, to - LogColor{excess, excess, excess}, share);
-}
-
 }  // namespace
 
-void FloorBelief::reset(LogColor floor, float spread) {
-  start_ = lately_ = all_along_ = floor;
-  spread_ = spread;
+// Brightness depends on the place, so only as much of it counts as no usual place would explain.
+LogColor FloorBelief::towards(LogColor from, LogColor to, double share) const {
+  const float usual = (is_guess_ ? 0.3F : 1) * usual_place_;
+  const float by_place = std::clamp(gauge_.read(to - from).brightness, -usual, usual);
+  return mix(from, to - gauge_.brightening(by_place), share);
+}
+
+void FloorBelief::reset(const Repertoire::Light& light, std::optional<LogColor> floor) {
+  gauge_ = light.gauge;
+  start_ = lately_ = all_along_ = floor.value_or(light.floor);
+  spread_ = light.floor_spread;
+  is_guess_ = light.palette->learned_in_play;
   seen_ = passed_over_ = 0;
   sweep_ = {};
 }
@@ -57,7 +60,8 @@ bool FloorBelief::is_in_the_way(const LightReading& reading, double seconds) {
 
 // The palette may have been chosen in error, and the robot may have kept to a dark corner.
 LogColor FloorBelief::floor() const {
-  return mix(start_, all_along_, 0.5 * std::min(seen_ / kAWhile, 1.0), 1 - locality_);
+  const double trust = std::min(seen_ / kAWhile, 1.0);
+  return towards(start_, all_along_, 0.7 * trust);
 }
 
 bool FloorBelief::is_uncovered_by(const LightReading& step) const {
@@ -73,18 +77,23 @@ bool FloorBelief::is_uncovered_by(const LightReading& step) const {
 LogColor FloorBelief::after(const LightReading& step) const {
   if (!step.shift) return *step.floor;
   const LogColor shifted = floor() + *step.shift;
-  return step.floor ? mix(shifted, *step.floor, 0.3 * worth_of(step), 1 - locality_) : shifted;
+  if (!step.floor) return shifted;
+  return towards(shifted, *step.floor, 0.15 + 0.25 * worth_of(step));
 }
 
 std::optional<FloorBelief::Drift> FloorBelief::drift(bool flickers) const {
-  if (!flickers && seen_ > 2 * kMoment && strays(lately_, 2.2F)) return Drift{lately_, true};
+  if (!flickers && seen_ > 2 * kMoment && strays(lately_, 2.2F)) {
+    const bool is_quick =
+        seen_ < kAWhile / 2 || steps_.in(gauge_.between(all_along_, lately_)) > 1.6F;
+    return Drift{lately_, is_quick};
+  }
   if (seen_ > kAWhile && strays(all_along_, flickers ? 3 : 1.5F))
     return Drift{mix(all_along_, lately_, flickers ? 0 : 0.5)};
   return std::nullopt;
 }
 
 bool FloorBelief::strays(LogColor mean, float steps) const {
-  return steps_.in(shift_between(start_, mean), locality_ * steps * spread_) > steps;
+  return steps_.in(gauge_.between(start_, mean), locality_ * steps * spread_) > steps;
 }
 
 }  // namespace ocellus

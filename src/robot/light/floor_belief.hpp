@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "ocellus/vision/light_watch.hpp"
+#include "repertoire.hpp"
 
 namespace ocellus {
 
@@ -12,10 +13,11 @@ class FloorBelief {
  public:
   explicit FloorBelief(View view)
       : steps_(view == View::kOverhead ? view : View::kForward),
-        locality_(view == View::kForward ? 0.5F : 0.2F) {}
+        locality_(view == View::kForward ? 0.5F : 0.2F),
+        usual_place_(view == View::kForward ? 0.08F : 0.06F) {}
 
-  /// Starts again from a palette's floor, whose brightness calibration saw stray by `spread`.
-  void reset(LogColor floor, float spread);
+  /// Starts again from a light's own floor, or from another colour of it.
+  void reset(const Repertoire::Light& light, std::optional<LogColor> floor = std::nullopt);
 
   /// Takes in a steady reading that stands for some seconds.
   void add(const LightReading& reading, double seconds);
@@ -38,14 +40,18 @@ class FloorBelief {
   [[nodiscard]] std::optional<Drift> drift(bool flickers) const;
 
  private:
+  [[nodiscard]] LogColor towards(LogColor from, LogColor to, double share) const;
   bool is_in_the_way(const LightReading& reading, double seconds);
   [[nodiscard]] bool strays(LogColor mean, float steps) const;
 
-  LeastStep steps_;  // A mirror reads the floor finely, but its place tints that as much.
-  float locality_;   // The share of the floor's spread that is left in the mean of one view.
+  LeastStep steps_;    // A mirror reads the floor finely, but its place tints that as much.
+  float locality_;     // The share of the floor's spread that is left in the mean of one view.
+  float usual_place_;  // How much brighter or darker that commonly leaves it.
+  FloorGauge gauge_;
   LogColor start_;
   float spread_ = 0;
-  double seen_ = 0;  // Seconds.
+  bool is_guess_ = false;  // No calibration measured `start_`.
+  double seen_ = 0;        // Seconds.
   double passed_over_ = 0;
   float share_passed_over_ = 0;
   LogColor latest_;

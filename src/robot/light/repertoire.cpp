@@ -9,7 +9,7 @@ namespace ocellus {
 Repertoire::Repertoire(const Profile& profile)
     : floor_(profile.field.floor.color),
       steps_(profile.camera.view),
-      tint_tolerance_(profile.camera.view == View::kOverhead ? 0.04F : 0.052F) {
+      tint_tolerance_(profile.camera.view == View::kOverhead ? 0.04F : 0.05F) {
   for (int i = 0; i < profile.palette_count(); ++i)
     lights_.push_back(measured(profile.palette_at(i)));
 }
@@ -19,23 +19,23 @@ Repertoire::Light Repertoire::measured(Palette palette) const {
   while (find_id(light.id)) ++light.id;
   const LearnedColor* const floor = light.palette->find(floor_);
   if (floor == nullptr) return light;
-  ColorSum sum;
-  sum.add(floor->typical);
+  std::vector<Rgb> plain{floor->typical};
   std::vector<double> levels;
   for (const Rgb sample : floor->samples) {
-    sum.add_if(has_tint_of(sample, floor->typical), sample);
+    if (has_tint_of(sample, floor->typical)) plain.push_back(sample);
     levels.push_back(std::log(sample.r + sample.g + sample.b + 3 * kBlackLevel));
   }
-  light.floor = sum.mean();
+  light.floor = sum_floor(plain).mean();
+  light.gauge = FloorGauge(*floor);
   light.floor_spread = static_cast<float>(quantile(levels, 0.9) - quantile(levels, 0.1)) / 2;
   return light;
 }
 
 // Beyond 1 it is another light. A table bears more than the least step of brightness.
 float Repertoire::distance(int index, LogColor floor) const {
-  const LogColor shift = shift_between(lights_[index].floor, floor);
-  return std::hypot(shift.brightness() / (1.6F * steps_.brightness),
-                    shift.cast() / tint_tolerance_);
+  const LightChange change = lights_[index].gauge.between(lights_[index].floor, floor);
+  return std::hypot(change.brightness / (1.7F * steps_.brightness),
+                    change.tint() / tint_tolerance_);
 }
 
 std::optional<int> Repertoire::match(LogColor floor, float within) const {

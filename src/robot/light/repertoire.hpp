@@ -18,6 +18,7 @@ class Repertoire {
     std::shared_ptr<const Palette> palette;
     LogColor floor;          ///< Its mean colour over the whole field.
     float floor_spread = 0;  ///< How far its brightness strays from that.
+    FloorGauge gauge;
     std::int64_t used_at = 0;
     int id = 0;  ///< Stays while its index changes. That of a dropped light is used again.
   };
