@@ -6,7 +6,7 @@ ocellus_module(formats
     mirror_files.cpp mirror_plot.cpp
     canvas.cpp hints_csv.cpp overlay.cpp packing.cpp profile_reader.cpp profile_writer.cpp
     camera_json.cpp json_entry.cpp overhead_json.cpp sensor_json.cpp serial_json.cpp
-    board_results.cpp csv.cpp pixels_csv.cpp
+    board_results.cpp csv.cpp pixels_csv.cpp rig_json.cpp
     cameras/camera_file.cpp cameras/named_models.cpp cameras/ocamcalib.cpp cameras/opencv.cpp
     cameras/spikes.cpp cameras/tree.cpp
     scene_packet.cpp

@@ -13,3 +13,18 @@ ocellus_module(io
   PUBLIC ocellus::formats
   PRIVATE PkgConfig::codecs TBB::tbb Threads::Threads)
 target_include_directories(ocellus_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+
+target_sources(ocellus_io PRIVATE
+  live/camera_feed.cpp live/live_camera.cpp live/v4l2_controls.cpp live/v4l2_stream.cpp)
+option(OCELLUS_GSTREAMER "Read gst: sources, if GStreamer's headers are installed" ON)
+if(OCELLUS_GSTREAMER)
+  pkg_check_modules(gstreamer QUIET IMPORTED_TARGET GLOBAL gstreamer-app-1.0 gstreamer-video-1.0)
+endif()
+if(OCELLUS_GSTREAMER AND gstreamer_FOUND)
+  # Only the headers: the libraries are loaded when a pipeline is opened.
+  target_sources(ocellus_io PRIVATE live/gstreamer_controls.cpp live/gstreamer_stream.cpp)
+  target_include_directories(ocellus_io SYSTEM PRIVATE ${gstreamer_INCLUDE_DIRS})
+  target_link_libraries(ocellus_io PRIVATE ${CMAKE_DL_LIBS})
+else()
+  target_sources(ocellus_io PRIVATE live/no_gstreamer.cpp)
+endif()

@@ -21,6 +21,24 @@ bool has_at_most(const std::filesystem::path& picture, std::int64_t pixels) {
   return size && std::int64_t{size->width} * size->height <= pixels;
 }
 
+class HeldClip final : public Clip {
+ public:
+  explicit HeldClip(std::shared_ptr<const std::vector<Frame>> frames)
+      : frames_(std::move(frames)) {}
+
+  Result<std::optional<Frame>> next() override {
+    if (given_ == frames_->size()) return std::nullopt;
+    const Frame& held = (*frames_)[given_++];
+    ImageBuffer copy(held.image.view());
+    std::copy_n(held.image.view().data, copy.bytes().size(), copy.bytes().data());
+    return Frame{std::move(copy), held.file, held.number, held.time - frames_->front().time};
+  }
+
+ private:
+  std::shared_ptr<const std::vector<Frame>> frames_;
+  std::size_t given_ = 0;
+};
+
 }  // namespace
 
 struct FrameSource::State {
@@ -93,6 +111,12 @@ Result<FrameSource> FrameSource::open(std::span<const std::filesystem::path> pat
   return FrameSource(std::move(state));
 }
 
+FrameSource FrameSource::of(std::shared_ptr<const std::vector<Frame>> frames) {
+  auto state = std::make_unique<State>();
+  state->clip = std::make_unique<HeldClip>(std::move(frames));
+  return FrameSource(std::move(state));
+}
+
 FrameSource::FrameSource(std::unique_ptr<State> state) : state_(std::move(state)) {}
 FrameSource::FrameSource(FrameSource&&) noexcept = default;
 FrameSource& FrameSource::operator=(FrameSource&&) noexcept = default;
@@ -123,8 +147,12 @@ Result<> FrameSource::for_each(FunctionRef<Result<>(const Frame&)> visit) {
     if (!frame) return fail(frame.error());
     if (!*frame) return {};
     if (auto visited = visit(**frame); !visited) return visited;
-    if (!(*frame)->number) state_->spare = std::move((*frame)->image);
+    recycle(**std::move(frame));
   }
+}
+
+void FrameSource::recycle(Frame frame) {
+  if (!frame.number) state_->spare = std::move(frame.image);
 }
 
 std::vector<std::filesystem::path> FrameSource::files() const {
@@ -135,7 +163,7 @@ std::vector<std::filesystem::path> FrameSource::files() const {
 
 std::optional<std::size_t> FrameSource::count() const {
   const auto pictures = std::ranges::count(state_->inputs, Input::Kind::kPicture, &Input::kind);
-  if (pictures != std::ssize(state_->inputs)) return std::nullopt;
+  if (pictures == 0 || pictures != std::ssize(state_->inputs)) return std::nullopt;
   return pictures;
 }
 

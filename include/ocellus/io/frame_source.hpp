@@ -53,12 +53,17 @@ class FrameSource {
   /// Lists the folders, and refuses a path that does not exist. Nothing is decoded yet.
   [[nodiscard]] static Result<FrameSource> open(std::span<const std::filesystem::path> paths,
                                                 SourceOptions options);
+  /// Frames that are in memory, such as those gathered from a camera.
+  [[nodiscard]] static FrameSource of(std::shared_ptr<const std::vector<Frame>> frames);
   FrameSource(FrameSource&&) noexcept;
   FrameSource& operator=(FrameSource&&) noexcept;
   ~FrameSource();
 
   /// The next frame, or nothing after the last. A source with no frame at all is a problem.
   [[nodiscard]] Result<std::optional<Frame>> next();
+
+  /// Takes back a frame that is done with, so that its memory serves for another.
+  void recycle(Frame frame);
 
   /// Visits each of the remaining frames, until the source or `visit` meets a problem.
   [[nodiscard]] Result<> for_each(FunctionRef<Result<>(const Frame&)> visit);
