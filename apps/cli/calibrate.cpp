@@ -1,6 +1,9 @@
 #include <algorithm>
 #include <memory>
 
+#include "angle_text.hpp"
+#include "calibrate_sensor.hpp"
+#include "camera_option.hpp"
 #include "command.hpp"
 #include "console.hpp"
 #include "ocellus/formats/results_json.hpp"
@@ -9,6 +12,7 @@
 #include "ocellus/io/hints_file.hpp"
 #include "ocellus/io/profile_file.hpp"
 #include "ocellus/io/thread_pool.hpp"
+#include "ocellus/robot/channel_order.hpp"
 #include "report.hpp"
 #include "source_arguments.hpp"
 #include "summary.hpp"
@@ -25,15 +29,29 @@ struct CalibrateArguments {
   SourceArguments source;
   std::string field;
   std::string output;
+  std::string camera;
+  std::optional<Mount> mount;
+  bool keep_settings = false;
   CalibrationOptions options;
   std::optional<std::string> hints;
   std::optional<std::string> report;
   bool json = false;
 };
 
+Mount parse_mount(const std::vector<std::string>& parts) {
+  constexpr double kFarthest = 10;
+  Mount mount{.heading = parse_angle("--mount", parts.at(2))};
+  if (!CLI::detail::lexical_cast(parts[0], mount.position.x) ||
+      !CLI::detail::lexical_cast(parts[1], mount.position.y) ||
+      !(norm(mount.position) < kFarthest) || !std::isfinite(mount.heading)) {
+    throw CLI::ValidationError(
+        "--mount", "should be metres forward, metres left and a heading, as in -0.08,0,180deg");
+  }
+  return mount;
+}
+
 /// Refuses, before any work is done, outputs that cannot be written or would destroy something.
-Result<> check_outputs(const CalibrateArguments& arguments, const FrameSource& source) {
-  InputGuard guard = arguments.source.guard_for(source);
+Result<> check_outputs(const CalibrateArguments& arguments, InputGuard guard) {
   guard.protect(arguments.field);
   if (arguments.hints) guard.protect(*arguments.hints);
   auto checked = guard.check(arguments.output);
@@ -57,18 +75,25 @@ Result<Calibration> learn(const CalibrateArguments& arguments, const Field& fiel
   ThreadPool pool(arguments.source.threads);
   CalibrationOptions options = arguments.options;
   options.hints = std::move(hints.hints);
-  options.seed = arguments.source.seed;
   options.executor = &pool;
 
-  Calibrator calibrator(field, std::move(options));
+  Calibrator calibrator(field, options);
+  ChannelCheck channels;
   Progress progress("Learning", source.count());
   const auto added = source.for_each([&](const Frame& frame) {
     progress.advance();
-    return calibrator.add(frame.image.view(), frame.name());
+    const ImageView& image = frame.image.view();
+    return calibrator.add(image, frame.name()).map([&] { channels.add(image); });
   });
   if (!added) return fail(added.error());
   auto calibration = calibrator.finish(previous ? &*previous : nullptr);
-  if (calibration) std::ranges::copy(hints.notes, std::back_inserter(calibration->problems));
+  if (!calibration) return calibration;
+  std::vector<Problem>& problems = calibration->problems;
+  std::ranges::copy(hints.notes, std::back_inserter(problems));
+  // It comes first, since it explains the others.
+  if (const auto swapped = channels.finish(*calibration, options)) {
+    problems.insert(problems.begin(), *swapped);
+  }
   return calibration;
 }
 
@@ -84,17 +109,37 @@ Result<> calibrate(CalibrateArguments& arguments) {
   if ((arguments.hints || arguments.report) && arguments.source.has_pipe()) {
     return fail("usage", "--hints and --report read the frames twice: save them to a file first");
   }
-  auto source = arguments.source.open();
-  if (!source) return fail(source.error());
+  const bool live = arguments.source.has_camera();
+  if (live && arguments.hints) return fail("usage", "--hints needs frames that are saved");
+  if (!live && arguments.keep_settings)
+    return fail("usage", "--keep-settings is for a live camera");
+  std::optional<FrameSource> files;
+  if (!live) {
+    auto opened = arguments.source.open();
+    if (!opened) return fail(opened.error());
+    files = std::move(*opened);
+  }
   const auto field = load_field(arguments.field);
   if (!field) return fail(field.error());
-  const auto previous = check_outputs(arguments, *source).and_then([&] {
-    return profile_to_replace(arguments.output);
-  });
+  const auto previous =
+      check_outputs(arguments, files ? arguments.source.guard_for(*files) : InputGuard())
+          .and_then([&] { return camera_to_replace(arguments.output, arguments.camera); });
   if (!previous) return fail(previous.error());
 
-  auto calibration = learn(arguments, *field, *source, *previous);
+  arguments.options.seed = arguments.source.seed;
+  auto footage = files ? with_saved_sensor(arguments.source, *std::move(files))
+                       : film(arguments.source,
+                              {*field, arguments.options, *previous, arguments.keep_settings});
+  if (!footage) return fail(footage.error());
+  auto calibration = learn(arguments, *field, footage->frames, *previous);
   if (!calibration) return fail(calibration.error());
+  keep_sensor(*footage, *calibration);
+  if (arguments.mount) {
+    if (calibration->profile.camera.view == View::kOverhead) {
+      return fail("usage", "--mount is for a camera on a robot, and this one is overhead");
+    }
+    calibration->profile.camera.mount = *arguments.mount;
+  }
   // The reader's notes are on standard error already, so the summary does without them.
   const std::string summary = calibration_summary(*calibration, prints_in_color());
   std::ranges::copy(arguments.source.notes(), std::back_inserter(calibration->problems));
@@ -105,7 +150,8 @@ Result<> calibrate(CalibrateArguments& arguments) {
       return written;
     }
   }
-  if (auto saved = save_profile(calibration->profile, arguments.output); !saved) return saved;
+  if (auto saved = save_camera(calibration->profile, arguments.output, arguments.camera); !saved)
+    return saved;
   if (arguments.json) return print(calibration_json(*calibration) + '\n');
   return print(fmt::format("{}\nSaved {}. {}\n", summary, arguments.output,
                            arguments.report ? fmt::format("Open {} to check it.", *arguments.report)
@@ -141,6 +187,17 @@ Command add_calibrate(CLI::App& app) {
   command->add_option("--height", arguments->options.height, "The camera's height above the floor")
       ->type_name("METRES")
       ->check(between(0.001, 20));
+  add_camera_name(*command, arguments->camera);
+  command
+      ->add_option_function<std::vector<std::string>>(
+          "--mount", [=](const auto& parts) { arguments->mount = parse_mount(parts); },
+          "Where the camera is on the robot, and the way that it faces (default: 0,0,0)")
+      ->delimiter(',')
+      ->expected(3)
+      ->allow_extra_args(false)
+      ->type_name("X,Y,HEADING");
+  command->add_flag("--keep-settings", arguments->keep_settings,
+                    "Choose no exposure: lock the profile's, or else the one that the camera has");
   command->add_flag("--colors-only", arguments->options.colors_only,
                     "Learn no geometry, and keep any that the profile has");
   command->add_option("--hints", arguments->hints, "Corrections, as rows of image,x,y,label")

@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "angle_text.hpp"
 #include "camera_option.hpp"
 #include "command.hpp"
 #include "console.hpp"
@@ -172,12 +173,7 @@ Result<> dewarp(DewarpArguments& arguments, Chooser<Picture> choose) {
 void add_angle(CLI::App& command, const std::string& option, std::optional<double>& angle,
                const std::string& description) {
   const auto take = [option, &angle](const std::string& text) {
-    const bool in_degrees = text.ends_with("deg");
-    double number = 0;
-    if (!CLI::detail::lexical_cast(text.substr(0, text.size() - (in_degrees ? 3 : 0)), number)) {
-      throw CLI::ValidationError(option, fmt::format("'{}' should be like 1.57 or 90deg", text));
-    }
-    angle = in_degrees ? number * kDegree : number;
+    angle = parse_angle(option, text);
   };
   command.add_option_function<std::string>(option, take, description)->type_name("ANGLE");
 }

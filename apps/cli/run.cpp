@@ -1,18 +1,20 @@
-#include <chrono>
+#include <algorithm>
 #include <memory>
 
+#include "camera_option.hpp"
 #include "command.hpp"
 #include "console.hpp"
 #include "light_notes.hpp"
-#include "ocellus/formats/overlay.hpp"
-#include "ocellus/formats/results_json.hpp"
+#include "live_printer.hpp"
+#include "ocellus/formats/rig_json.hpp"
 #include "ocellus/io/files.hpp"
 #include "ocellus/io/own_thread.hpp"
 #include "ocellus/io/profile_file.hpp"
 #include "ocellus/io/thread_pool.hpp"
-#include "ocellus/robot/vision.hpp"
+#include "ocellus/robot/channel_order.hpp"
+#include "run_feed.hpp"
 #include "run_output.hpp"
-#include "source_arguments.hpp"
+#include "run_pictures.hpp"
 #include "summary.hpp"
 
 namespace ocellus::cli {
@@ -23,6 +25,7 @@ namespace fs = std::filesystem;
 struct RunArguments {
   SourceArguments source;
   std::string profile;
+  std::string camera;
   std::optional<std::string> labels;
   std::optional<std::string> overlay;
   bool json = false;
@@ -32,58 +35,15 @@ struct RunArguments {
   std::vector<std::unique_ptr<RunOutput>> outputs = all_run_outputs();
 };
 
-/// Writes the pictures of `--labels` and `--overlay`.
-class PictureWriter {
- public:
-  PictureWriter(const RunArguments& arguments, const Profile& profile, const FrameSource& source)
-      : labels_(arguments.labels), overlay_(arguments.overlay), profile_(profile) {
-    if (!wanted()) return;
-    guard_ = arguments.source.guard_for(source);
-    guard_.protect(arguments.profile);
+/// `learned` holds only the cameras that were run.
+Result<> save_lights(const Profile& learned, const Profile& before, const std::string& path) {
+  Result<Profile> adapted = before;
+  for (int camera = 0; adapted && camera < learned.camera_count(); ++camera) {
+    const Profile& one = learned.camera_at(camera);
+    adapted = with_camera(*adapted, one, one.camera.name);
   }
-
-  [[nodiscard]] bool wanted() const { return labels_ || overlay_; }
-
-  [[nodiscard]] Result<> prepare() const {
-    if (labels_ && overlay_ && same_place(*labels_, *overlay_)) {
-      return fail("usage", "--labels and --overlay need a folder each, as their files share names");
-    }
-    for (const std::optional<fs::path>& folder : {labels_, overlay_}) {
-      if (!folder) continue;
-      auto made = guard_.check(*folder).and_then([&] { return make_folder(*folder); });
-      if (!made) return made;
-    }
-    if (!labels_) return {};
-    return save(*labels_ / "classes.json", classes_json(profile_.field) + '\n');
-  }
-
-  [[nodiscard]] Result<> write(const Frame& frame, const LabelImage& labels, const Scene& scene) {
-    const std::string name = names_.stem_for(frame) + ".png";
-    if (labels_) {
-      auto saved = save(*labels_ / name, encode_png(labels, label_colors(profile_)));
-      if (!saved) return saved;
-    }
-    if (!overlay_) return {};
-    return save(*overlay_ / name,
-                encode_png(draw_overlay(frame.image.view(), labels, scene, profile_)));
-  }
-
- private:
-  [[nodiscard]] Result<> save(const fs::path& path, const Result<std::string>& bytes) const {
-    if (!bytes) return fail(bytes.error());
-    return guard_.check(path).and_then([&] { return write_file(path, *bytes); });
-  }
-
-  std::optional<fs::path> labels_;
-  std::optional<fs::path> overlay_;
-  const Profile& profile_;
-  InputGuard guard_;
-  OutputNames names_;
-};
-
-Result<> save_lights(const Vision& vision, const Profile& before, const std::string& path) {
-  const Profile adapted = vision.profile();
-  if (adapted == before) {
+  if (!adapted) return fail(adapted.error());
+  if (*adapted == before) {
     tell("note", fmt::format("there is no new light to add, so {} stays as it is", path));
     return {};
   }
@@ -91,72 +51,173 @@ Result<> save_lights(const Vision& vision, const Profile& before, const std::str
     return fail("profile_changed",
                 "{} was changed during the run, so the new lights were not saved over it", path);
   }
-  return save_profile(adapted, path).map([&] {
+  return save_profile(*adapted, path).map([&] {
     tell("note", fmt::format("saved {} with {} lights; the version before is {}", path,
-                             adapted.palette_count(), backup_path(path).string()));
+                             learned.palette_count(), backup_path(path).string()));
   });
 }
 
+/// The loop from frames to results.
+class Run {
+ public:
+  Run(const RunArguments& arguments, const Cast& cast, Feed& feed)
+      : arguments_(arguments),
+        cast_(cast),
+        feed_(feed),
+        // Decoding pictures takes ten times as long as looking at them, and has the other cores.
+        pool_(feed.count() ? 1 : arguments.source.threads),
+        rig_(cast.profile, {.stills = arguments.stills,
+                            .executor = &pool_,
+                            .light_method = arguments.light_method,
+                            .launcher = on_own_thread,
+                            .live = feed.is_live()}),
+        table_(cast.profile),
+        notes_(cast.sources.size()) {}
+
+  [[nodiscard]] Result<> open() {
+    inputs_.protect(arguments_.profile);
+    feed_.protect(inputs_);
+    for (int camera = 0; camera < cast_.profile.camera_count(); ++camera) {
+      for (const fs::path& path : cast_.sources[camera]) inputs_.protect(path);
+      if (const Result<> usable = rig_.prepare(camera); !usable) {
+        return fail(about(arguments_.profile, usable.error()));
+      }
+      pictures_.emplace_back(folder_for(arguments_.labels, camera),
+                             folder_for(arguments_.overlay, camera),
+                             cast_.profile.camera_at(camera), inputs_);
+    }
+    for (const PictureWriter& pictures : pictures_) {
+      if (auto ready = pictures.prepare(); !ready) return ready;
+    }
+    const RunContext context{cast_.profile, inputs_, arguments_.stills, feed_.is_live()};
+    for (const auto& output : arguments_.outputs) {
+      if (auto open = output->open(context); !open) return open;
+    }
+    return {};
+  }
+
+  [[nodiscard]] Result<> play() {
+    Progress progress("Looking", feed_.count());
+    for (;; ++turns_, progress.advance()) {
+      const auto news = feed_.next();
+      if (!news) return fail(news.error());
+      if (news->empty()) return {};
+      if (Result<> done = turn(*news); !done) return done;
+    }
+  }
+
+  /// Closes everything, and gives the first problem.
+  [[nodiscard]] Result<> close() {
+    Result<> closed;
+    for (const auto& output : arguments_.outputs) {
+      if (Result<> this_one = output->close(); closed) closed = std::move(this_one);
+    }
+    feed_.tell_totals();
+    const Result<> printed = printer_.finish();
+    return closed ? printed : closed;
+  }
+
+  [[nodiscard]] Profile profile() const { return rig_.profile(); }
+
+ private:
+  [[nodiscard]] std::string_view name_of(int camera) const {
+    return ocellus::name_of(cast_.profile.camera_at(camera).camera);
+  }
+
+  [[nodiscard]] std::optional<fs::path> folder_for(const std::optional<std::string>& given,
+                                                   int camera) const {
+    if (!given || cast_.profile.camera_count() == 1) return given;
+    return fs::path(*given) / name_of(camera);
+  }
+
+  Result<> turn(std::span<const Feed::News> news) {
+    const double read_at = camera_clock();
+    sights_.clear();
+    for (const auto& [camera, frame, time] : news) {
+      const Result<const Scene*> seen = frame != nullptr
+                                            ? rig_.look(camera, frame->image.view(), time)
+                                            : &rig_.lose(camera, time);
+      if (!seen) return fail(about(frame->name(), seen.error()));
+      sights_.push_back({camera, frame, *seen});
+    }
+    const Scene& scene = rig_.merge();
+    const double captured_at = feed_.is_live() ? scene.time : read_at;
+    for (const auto& output : arguments_.outputs) {
+      if (auto sent = output->send({scene, sights_, camera_clock() - captured_at}); !sent) {
+        return sent;
+      }
+    }
+    for (const auto& [camera, frame, own] : sights_) {
+      if (frame == nullptr) continue;
+      tell_of(camera, *frame, *own);
+      if (!pictures_[camera].wanted()) continue;
+      const LabelImage labels = rig_.labels(camera, frame->image.view());
+      if (auto written = pictures_[camera].write(*frame, labels, rig_.unmounted(camera));
+          !written) {
+        return written;
+      }
+    }
+    if (std::ranges::count(scene.events, "cameras_disagree") > 0) {
+      tell("warning", "the cameras disagree on where the robot is; check each one's --mount");
+    }
+    return feed_.is_live() ? printer_.print(text_of(scene)) : print(text_of(scene));
+  }
+
+  void tell_of(int camera, const Frame& frame, const Scene& scene) {
+    Scene rest{.events = scene.events, .light = scene.light};
+    if (std::erase(rest.events, "channels_swapped") > 0) {
+      tell("warning", about(frame.name(), channels_swapped(frame.image.view().format)).message);
+    }
+    notes_[camera].tell_of(rest, turns_);
+  }
+
+  [[nodiscard]] std::string text_of(const Scene& scene) const {
+    const auto seeing = std::ranges::find_if(sights_, &CameraSight::frame);
+    const std::string source = seeing != sights_.end() ? seeing->frame->short_name() : "(lost)";
+    if (!arguments_.json) {
+      return (turns_ == 0 ? table_.heading() : "") + table_.rows(scene, turns_, source);
+    }
+    std::optional<LiveState> live;
+    if (feed_.is_live()) live = {camera_clock() - scene.time, feed_.unused()};
+    return rig_json(scene, turns_, source, cast_.profile, rig_, live) + '\n';
+  }
+
+  const RunArguments& arguments_;
+  const Cast& cast_;
+  Feed& feed_;
+  ThreadPool pool_;
+  Rig rig_;
+  SceneTable table_;
+  InputGuard inputs_;
+  std::vector<PictureWriter> pictures_;
+  std::vector<LightNotes> notes_;
+  std::vector<CameraSight> sights_;
+  LivePrinter printer_;
+  std::int64_t turns_ = 0;
+};
+
 Result<> run(RunArguments& arguments) {
-  auto source = arguments.source.open();
-  if (!source) return fail(source.error());
+  if (Result<> sound = arguments.source.check(); !sound) return sound;
   const auto profile = load_profile(arguments.profile);
   if (!profile) return fail(profile.error());
-  if (const Result<> usable = check_has_colors(*profile); !usable) {
-    return fail(about(arguments.profile, usable.error()));
-  }
+  const auto cast = cast_of(*profile, arguments.source, arguments.camera);
+  if (!cast) return fail(about(arguments.profile, cast.error()));
   if (arguments.save) {
     if (const auto can_save = profile_to_replace(arguments.profile); !can_save)
       return fail(can_save.error());
   }
-  PictureWriter pictures(arguments, *profile, *source);
-  if (auto ready = pictures.prepare(); !ready) return ready;
+  const auto feed = Feed::open(*cast, arguments.source);
+  if (!feed) return fail(feed.error());
   std::erase_if(arguments.outputs, [](const auto& output) { return !output->wanted(); });
-  InputGuard inputs = arguments.source.guard_for(*source);
-  inputs.protect(arguments.profile);
-  for (const auto& output : arguments.outputs) {
-    if (auto open = output->open({*profile, inputs, arguments.stills}); !open) return open;
-  }
+  Run run(arguments, *cast, **feed);
+  if (Result<> open = run.open(); !open) return open;
 
-  // Decoding pictures takes ten times as long as looking at them, and has the other cores already.
-  ThreadPool pool(source->count() ? 1 : arguments.source.threads);
-  Vision vision(*profile, {.stills = arguments.stills,
-                           .executor = &pool,
-                           .light_method = arguments.light_method,
-                           .launcher = on_own_thread});
-  Progress progress("Looking", source->count());
-  const SceneTable table(*profile);
-  std::int64_t index = 0;
-  LightNotes notes;
-  Result<> played = source->for_each([&](const Frame& frame) -> Result<> {
-    const auto read_at = std::chrono::steady_clock::now();
-    const auto processed = vision.process(frame.image.view(), frame.time);
-    if (!processed) return fail(about(frame.name(), processed.error()));
-    const Scene& scene = **processed;
-    const CameraSight seen{.frame = &frame, .scene = &scene};
-    for (const auto& output : arguments.outputs) {
-      const std::chrono::duration<double> age = std::chrono::steady_clock::now() - read_at;
-      if (auto sent = output->send({scene, {&seen, 1}, age.count()}); !sent) return sent;
-    }
-    if (pictures.wanted()) {
-      auto written = pictures.write(frame, vision.labels(frame.image.view()), scene);
-      if (!written) return written;
-    }
-    const std::string text = arguments.json ? scene_json(scene, index, frame.short_name()) + '\n'
-                                            : (index == 0 ? table.heading() : "") +
-                                                  table.rows(scene, index, frame.short_name());
-    notes.tell_of(scene, index);
-    ++index;
-    progress.advance();
-    return print(text);
-  });
-  for (const auto& output : arguments.outputs) {
-    if (auto closed = output->close(); !closed && played) played = closed;
-  }
+  const Result<> played = run.play();
+  const Result<> closed = run.close();
   // What was learned before a source broke off is worth keeping too.
   const Result<> saved =
-      arguments.save ? save_lights(vision, *profile, arguments.profile) : Result<>{};
-  return played ? saved : played;
+      arguments.save ? save_lights(run.profile(), *profile, arguments.profile) : Result<>{};
+  return played.and_then([&] { return closed; }).and_then([&] { return saved; });
 }
 
 }  // namespace
@@ -165,10 +226,14 @@ Command add_run(CLI::App& app) {
   const auto arguments = std::make_shared<RunArguments>();
   CLI::App* command =
       app.add_subcommand("run", "Find the robot, the ball and the goals in each frame");
-  command->footer("Example:\n  ocellus run frames/ --profile robot.json --stills --overlay seen/");
+  command->footer(
+      "Example:\n  ocellus run frames/ --profile robot.json --stills --overlay seen/\n"
+      "  ocellus run /dev/video0 --profile robot.json --json\n"
+      "  ocellus run front=/dev/video0 rear=/dev/video2 --profile robot.json");
   command->add_option("--profile", arguments->profile, "What 'ocellus calibrate' saved")
       ->required()
       ->type_name("FILE");
+  add_camera_name(*command, arguments->camera);
   command->add_flag("--json", arguments->json, "Print a line of JSON for each frame");
   command->add_flag("--stills", arguments->stills, "The frames are unrelated: track nothing");
   command->add_option("--overlay", arguments->overlay, "Draw what is seen on each frame")

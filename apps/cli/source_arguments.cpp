@@ -15,6 +15,10 @@ constexpr Names<YuvRange, 2> kRangeNames{
 /// More decoders than this only wait for the frames' consumer.
 constexpr int kMaxReadAhead = 4;
 
+/// Enough to carry a robot round a field, or a board round the frame.
+constexpr int kSeconds = 15;
+constexpr int kGathered = 30;
+
 /// Notes about how a picture was saved, which hold for all of a camera's pictures alike.
 bool repeats(const Problem& note) {
   return note.code == "rotated" || note.code == "alpha_ignored" || note.code == "bit_depth";
@@ -26,7 +30,7 @@ void SourceArguments::add_to(CLI::App& command) {
   command
       .add_option_function<std::vector<std::string>>(
           "SOURCE", [this](const auto& paths) { paths_.assign(paths.begin(), paths.end()); },
-          "Pictures, folders of pictures, or videos")
+          "Pictures, folders of pictures, videos, or a camera: /dev/video0 or gst:PIPELINE")
       ->required()
       ->type_name("");
   command.add_option("--threads", threads, "Use at most this many threads (default: all cores)")
@@ -46,7 +50,8 @@ void SourceArguments::add_to(CLI::App& command) {
           "--raw", set_layout, "Each SOURCE is a file, or -, of bare frames such as 640x480:yuyv")
       ->type_name("WxH:FORMAT[:STRIDE]");
   add_choice(command, "--range", kRangeNames, range_, "The range of raw YUV (default: limited)");
-  command.add_option("--fps", options_.rate, "The rate of pictures and raw frames (default: 30)")
+  command
+      .add_option("--fps", mode_.rate, "The rate of pictures, raw frames or a camera (default: 30)")
       ->type_name("RATE")
       ->check(between(0.001, 10000));
   command
@@ -56,10 +61,25 @@ void SourceArguments::add_to(CLI::App& command) {
   command.add_flag("--partial", options_.decode.partial, "Use what is left of a damaged picture");
   command.add_flag("--keep-going", options_.keep_going,
                    "Pass over unreadable pictures, and damage in a video");
+  const auto set_mode = [this](const std::string& text) {
+    const auto mode = parse_camera_mode(text);
+    if (!mode) throw CLI::ValidationError("--capture", mode.error().message);
+    mode_ = {mode->size, mode->format, mode_.rate};
+  };
+  command
+      .add_option_function<std::string>(
+          "--capture", set_mode, "What to ask of a camera (default: as calibrated, or 640x480)")
+      ->type_name("WxH[:FORMAT]");
+  command
+      .add_option("--seconds", seconds,
+                  fmt::format("How long to use a camera (default: {}, but run goes on)", kSeconds))
+      ->type_name("S")
+      ->check(between(0.001, 1e7));
 }
 
 Result<SourceOptions> SourceArguments::options() const {
   SourceOptions options = options_;
+  options.rate = mode_.rate.value_or(options.rate);
   if (range_ && !options.raw) {
     return fail("usage", "--range is for --raw frames; pictures and videos state their own");
   }
@@ -72,14 +92,60 @@ Result<SourceOptions> SourceArguments::options() const {
   return options;
 }
 
+Result<> SourceArguments::check() const {
+  return options().map([](const SourceOptions&) {});
+}
+
+bool SourceArguments::has_camera() const {
+  return std::ranges::any_of(paths_, is_camera, &std::filesystem::path::native);
+}
+
 Result<FrameSource> SourceArguments::open() {
-  return options().and_then([this](SourceOptions options) {
+  if (!has_camera()) return open_files(paths_);
+  return open_camera({}, false).and_then([this](LiveCamera camera) { return gather(camera); });
+}
+
+Result<FrameSource> SourceArguments::open_files(std::span<const std::filesystem::path> paths) {
+  if (mode_.size || seconds) return fail("usage", "--capture and --seconds are for a live camera");
+  return options().and_then([&](SourceOptions options) {
     options.on_note = [this](const Problem& problem) { note(problem); };
-    return FrameSource::open(paths_, std::move(options));
+    return FrameSource::open(paths, std::move(options));
   });
 }
 
+Result<CameraOptions> SourceArguments::camera_options(CameraOptions usual) const {
+  if (options_.raw || range_) {
+    return fail("usage", "a camera states its own layout; ask for one with --capture WxH:FORMAT");
+  }
+  usual.mode = {mode_.size ? mode_.size : usual.mode.size, mode_.format, mode_.rate};
+  return usual;
+}
+
+Result<LiveCamera> SourceArguments::open_camera(CameraOptions usual, bool settings_matter) {
+  if (paths_.size() > 1) return fail("usage", "a live camera must be the only SOURCE");
+  Result<LiveCamera> camera = camera_options(std::move(usual)).and_then([&](const auto& options) {
+    return LiveCamera::open(paths_.front().native(), options);
+  });
+  if (!camera) return camera;
+  for (const Problem& problem : camera->notes()) {
+    if (settings_matter || problem.code != "settings_not_restored") note(problem);
+  }
+  return camera;
+}
+
+Result<FrameSource> SourceArguments::gather(LiveCamera& camera) {
+  const double span = seconds.value_or(kSeconds);
+  tell("note",
+       fmt::format("gathering frames for {:g} s; show the camera different views, slowly", span));
+  Progress progress("Gathering", kGathered);
+  auto frames = gather_frames(camera, span, kGathered, [&] { progress.advance(); });
+  if (!frames) return fail(frames.error());
+  gathered_ = std::make_shared<const std::vector<Frame>>(*std::move(frames));
+  return reopen();
+}
+
 Result<FrameSource> SourceArguments::reopen() const {
+  if (gathered_) return FrameSource::of(gathered_);
   return options().and_then(
       [this](SourceOptions options) { return FrameSource::open(paths_, std::move(options)); });
 }
@@ -93,7 +159,7 @@ void SourceArguments::note(const Problem& problem) {
 bool SourceArguments::has_pipe() const {
   return std::ranges::any_of(paths_, [](const std::filesystem::path& path) {
     std::error_code ignored;
-    return path == "-" || std::filesystem::is_other(path, ignored);
+    return path == "-" || (std::filesystem::is_other(path, ignored) && !is_camera(path.native()));
   });
 }
 

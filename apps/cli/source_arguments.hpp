@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "ocellus/io/frame_source.hpp"
+#include "ocellus/io/live_camera.hpp"
 #include "ocellus/io/outputs.hpp"
 
 namespace CLI {
@@ -19,11 +20,30 @@ class SourceArguments {
  public:
   int threads = 0;
   std::uint64_t seed = 0;
+  std::optional<double> seconds;  ///< For which a camera is used.
 
   void add_to(CLI::App& command);
 
+  [[nodiscard]] const std::vector<std::filesystem::path>& paths() const { return paths_; }
+  [[nodiscard]] bool has_camera() const;
+
+  /// Refuses options that contradict each other.
+  [[nodiscard]] Result<> check() const;
+
   /// Notes go to standard error, and are kept. One that every frame would repeat is given once.
+  /// A camera gives a few dozen frames, gathered now.
   [[nodiscard]] Result<FrameSource> open();
+
+  /// The same for some of the paths, which are files.
+  [[nodiscard]] Result<FrameSource> open_files(std::span<const std::filesystem::path> paths);
+
+  /// Lays what the command line asks of a camera over `usual`.
+  [[nodiscard]] Result<CameraOptions> camera_options(CameraOptions usual) const;
+
+  /// The two steps of `open` for a camera. Settings that are not restored get a note if they
+  /// matter.
+  [[nodiscard]] Result<LiveCamera> open_camera(CameraOptions usual, bool settings_matter);
+  [[nodiscard]] Result<FrameSource> gather(LiveCamera& camera);
 
   /// The same frames for another pass, with no notes.
   [[nodiscard]] Result<FrameSource> reopen() const;
@@ -43,6 +63,8 @@ class SourceArguments {
   std::vector<std::filesystem::path> paths_;
   SourceOptions options_;
   std::optional<YuvRange> range_;
+  CameraMode mode_;
+  std::shared_ptr<const std::vector<Frame>> gathered_;
   std::vector<Problem> notes_;
 };
 
