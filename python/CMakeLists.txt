@@ -3,13 +3,14 @@ find_package(pybind11 REQUIRED)
 
 # The package is assembled in the build folder, so that PYTHONPATH=build/python is enough.
 set(package ${PROJECT_BINARY_DIR}/python/ocellus)
-set(files __init__.py _core.pyi py.typed)
+set(files __init__.py _core.pyi picamera.py py.typed)
 foreach(file ${files})
   configure_file(ocellus/${file} ${package}/${file} COPYONLY)
 endforeach()
 
 Python_add_library(ocellus_python MODULE WITH_SOABI
-  src/array_layout.cpp src/dewarper.cpp src/lights.cpp src/module.cpp)
+  src/array_layout.cpp src/cameras.cpp src/dewarper.cpp src/lights.cpp src/module.cpp
+  src/vision.cpp)
 set_target_properties(ocellus_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 target_link_libraries(ocellus_python PRIVATE ocellus::dewarp ocellus::io pybind11::headers)
 target_compile_definitions(ocellus_python PRIVATE OCELLUS_VERSION="${PROJECT_VERSION}")

@@ -18,11 +18,13 @@ from ._core import (
     Object,
     Problem,
     Profile,
+    Rig,
     Scene,
     Segmenter,
     Vision,
     __version__,
     calibrate,
+    choose_exposure,
 )
 
 __all__ = [
@@ -37,9 +39,11 @@ __all__ = [
     "Object",
     "Problem",
     "Profile",
+    "Rig",
     "Scene",
     "Segmenter",
     "Vision",
     "__version__",
     "calibrate",
+    "choose_exposure",
 ]

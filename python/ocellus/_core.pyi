@@ -1,8 +1,8 @@
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
-from typing import overload
+from typing import Any, overload
 
 import numpy
 from numpy.typing import NDArray
@@ -52,6 +52,13 @@ class Profile:
     def lights(self) -> list[Light]: ...
     @property
     def problems(self) -> list[Problem]: ...
+    @property
+    def cameras(self) -> list[str]: ...
+    def camera(self, name: str) -> Profile: ...
+    @property
+    def mount(self) -> _Pose: ...
+    @property
+    def sensor(self) -> dict[str, Any] | None: ...
 
 def calibrate(
     frames: Iterable[_Frame],
@@ -67,7 +74,20 @@ def calibrate(
     forward: str | None = None,
     flipped: bool | None = None,
     colors_only: bool = False,
+    camera: str | None = None,
+    mount: _Pose | None = None,
+    sensor: Mapping[str, Any] | None = None,
 ) -> Profile: ...
+
+def choose_exposure(
+    set: Callable[[float, float, float], None],
+    capture: Callable[[], tuple[_Frame, str, str, float]],
+    field: _Path,
+    *,
+    shortest: float,
+    longest: float,
+    balance: bool = True,
+) -> list[Problem]: ...
 
 class Object:
     @property
@@ -84,6 +104,12 @@ class Object:
     def confidence(self) -> float: ...
     @property
     def track(self) -> int: ...
+    @property
+    def camera(self) -> str: ...
+    @property
+    def id(self) -> int | None: ...
+    @property
+    def heading(self) -> float | None: ...
 
 class Localisation:
     @property
@@ -136,6 +162,7 @@ class Vision:
         stills: bool = False,
         light_method: str = "floor",
         live: bool = False,
+        camera: str | None = None,
     ) -> None: ...
     def process(
         self,
@@ -151,6 +178,29 @@ class Vision:
     def place(self, pose: _Pose) -> None: ...
     def profile(self) -> Profile: ...
     def roll_back(self) -> bool: ...
+
+class Rig:
+    def __init__(
+        self,
+        profile: Profile,
+        *,
+        threads: int = 0,
+        stills: bool = False,
+        light_method: str = "floor",
+        live: bool = False,
+    ) -> None: ...
+    def process(
+        self,
+        frames: dict[str, _Frame | None],
+        format: str = "bgr",
+        *,
+        range: str = "limited",
+        time: float | None = None,
+        odometry: _Pose | None = None,
+        gyro: float | None = None,
+    ) -> Scene: ...
+    def place(self, pose: _Pose) -> None: ...
+    def profile(self) -> Profile: ...
 
 class Blob:
     @property

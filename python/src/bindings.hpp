@@ -26,6 +26,21 @@ inline int at_least(int least, int value, std::string_view option) {
 void bind_lights(py::module_& module);
 py::list lights_of(const NotedProfile& noted);
 
+/// A `RuntimeWarning`, which may be set to raise.
+inline void warn(const Problem& problem) {
+  if (PyErr_WarnEx(PyExc_RuntimeWarning, problem.message.c_str(), 1) != 0) {
+    throw py::error_already_set();
+  }
+}
+
+/// A profile's cameras and sensor settings, and `choose_exposure`.
+void bind_cameras(py::module_& module, py::class_<NotedProfile>& profile);
+/// From a dictionary in the form of `sensor.json`, or `None`.
+std::optional<SensorSettings> sensor_from(const py::object& settings);
+
+/// `Vision`, `Rig` and their results.
+void bind_vision(py::module_& module);
+
 void bind_dewarper(py::module_& module);
 
 }  // namespace ocellus::python

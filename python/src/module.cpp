@@ -37,13 +37,6 @@ Result<std::optional<Forward>> forward_named(const std::optional<std::string>& n
   return fail("bad_option", "forward must be 'up', 'down', 'left' or 'right', not '{}'", *name);
 }
 
-Result<LightMethod> light_method_named(const std::string& name) {
-  for (const auto& [word, method] : kLightMethodNames) {
-    if (word == ascii_lower(name)) return method;
-  }
-  return fail("bad_option", "light_method must be 'floor', 'published' or 'off', not '{}'", name);
-}
-
 Result<std::optional<double>> checked_height(std::optional<double> height) {
   if (!height || (*height >= 0.001 && *height <= 20)) return height;
   return fail("bad_option", "height must be from 0.001 to 20 metres, not {}", *height);
@@ -67,32 +60,59 @@ NotedProfile calibrate(const py::iterable& frames, const Path& field, std::strin
                        std::string_view range, const std::optional<std::string>& view,
                        const NotedProfile* previous, std::uint64_t seed, int threads,
                        std::optional<double> height, const std::optional<std::string>& forward,
-                       std::optional<bool> flipped, bool colors_only) {
+                       std::optional<bool> flipped, bool colors_only,
+                       const std::optional<std::string>& camera,
+                       const std::optional<PoseTuple>& mount, const py::object& sensor) {
   // A stack of frames has four axes; with three and a few channels, this is a single picture.
   const py::tuple shape = py::getattr(frames, "shape", py::tuple());
   if (py::isinstance<py::str>(frames) ||
       (shape.size() == 3 && shape[2].cast<std::ptrdiff_t>() <= 4)) {
     throw py::type_error("frames must be a list of arrays; for one frame, pass [frame]");
   }
+  const std::string name = camera.value_or("");
+  const std::optional<Profile> whole = previous ? std::optional(previous->profile) : std::nullopt;
+  unwrap(with_camera(whole, {}, name));
+  const Result<Profile> before = camera_named(whole.value_or(Profile{}), name);
+  const std::optional<SensorSettings> settings = sensor_from(sensor);
+  const Pose place = as_pose(mount.value_or(PoseTuple{}));
+  if (!std::isfinite(norm(place.position) + place.heading)) {
+    unwrap<void>(fail("bad_option", "mount must be three finite numbers"));
+  }
+
   ThreadPool pool(at_least(0, threads, "threads"));
-  Calibrator calibrator(unlocked([&] { return load_field(field.string()); }),
-                        {.view = unwrap(view_named(view)),
-                         .seed = seed,
-                         .executor = &pool,
-                         .colors_only = colors_only,
-                         .height = unwrap(checked_height(height)),
-                         .forward = unwrap(forward_named(forward)),
-                         .flipped = flipped});
+  const CalibrationOptions options{.view = unwrap(view_named(view)),
+                                   .seed = seed,
+                                   .executor = &pool,
+                                   .colors_only = colors_only,
+                                   .height = unwrap(checked_height(height)),
+                                   .forward = unwrap(forward_named(forward)),
+                                   .flipped = flipped};
+  Calibrator calibrator(unlocked([&] { return load_field(field.string()); }), options);
+  ChannelCheck channels;
   int index = 0;
   for (const py::handle array : frames) {
     const BorrowedFrame frame(py::reinterpret_borrow<py::object>(array), format, range);
-    unlocked([&] { return calibrator.add(frame.view(), fmt::format("frame {}", index)); });
+    unlocked([&] {
+      return calibrator.add(frame.view(), fmt::format("frame {}", index)).map([&] {
+        channels.add(frame.view());
+      });
+    });
     ++index;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
   }
   Calibration done =
-      unlocked([&] { return calibrator.finish(previous ? &previous->profile : nullptr); });
-  return {std::move(done.profile), std::move(done.problems), std::move(done.lights)};
+      unlocked([&] { return calibrator.finish(whole && before ? &*before : nullptr); });
+  if (const auto swapped = unlocked(
+          [&] { return Result<std::optional<Problem>>(channels.finish(done, options)); })) {
+    done.problems.insert(done.problems.begin(), *swapped);
+    warn(*swapped);
+  }
+  if (settings) done.profile.camera.sensor = settings;
+  if (mount) done.profile.camera.mount = {place.position, place.heading};
+  // A profile's lights are those of its first camera.
+  if (whole && camera_index(*whole, name) != 0) done.lights.clear();
+  return {unwrap(with_camera(whole, std::move(done.profile), name)), std::move(done.problems),
+          std::move(done.lights)};
 }
 
 void bind_profile(py::module_& module) {
@@ -144,106 +164,14 @@ void bind_profile(py::module_& module) {
           "problems", [](Self self) { return self.problems; },
           "What calibrate() noticed. They are not saved.");
   show_attributes(profile, {"view", "size", "learned", "unseen"});
+  bind_cameras(module, profile);
 
   module.def("calibrate", &calibrate, "frames"_a, "field"_a, "format"_a = "bgr", py::kw_only(),
              "range"_a = "limited", "view"_a = py::none(), "previous"_a = py::none(), "seed"_a = 0,
              "threads"_a = 0, "height"_a = py::none(), "forward"_a = py::none(),
-             "flipped"_a = py::none(), "colors_only"_a = false,
+             "flipped"_a = py::none(), "colors_only"_a = false, "camera"_a = py::none(),
+             "mount"_a = py::none(), "sensor"_a = py::none(),
              "Learns the colours and the camera from frames of a field: a preset or a YAML file.");
-}
-
-void bind_localisation(py::module_& module) {
-  using Self = const Localisation&;
-  const auto candidates = [](Self self) {
-    py::list poses;
-    for (const Pose& pose : self.candidates) poses.append(as_tuple(pose));
-    return poses;
-  };
-  py::class_<Localisation> type(module, "Localisation", "How sure a scene's pose is.");
-  type.def_property_readonly("status", [](Self self) { return name_of(self.status); })
-      .def_readonly("position_error", &Localisation::position_error)
-      .def_readonly("heading_error", &Localisation::heading_error)
-      .def_readonly("support", &Localisation::support)
-      .def_property_readonly("candidates", candidates, "While ambiguous, the poses that fit.");
-  show_attributes(type, {"status", "position_error", "heading_error"});
-}
-
-void bind_scene(py::module_& module) {
-  using Found = const OwnedObject&;
-  py::class_<OwnedObject> object(module, "Object",
-                                 "A ball, a landmark or an obstacle that is in view.");
-  object.def_readonly("kind", &OwnedObject::kind)
-      .def_property_readonly("pixel", [](Found self) { return as_tuple(self.seen.pixel); })
-      .def_property_readonly("box", [](Found self) { return as_tuple(self.seen.box); })
-      .def_property_readonly("position", [](Found self) { return as_tuple(self.seen.position); })
-      .def_property_readonly("position_error",
-                             [](Found self) {
-                               return self.seen.position ? std::optional(self.seen.position_error)
-                                                         : std::nullopt;
-                             })
-      .def_property_readonly("confidence", [](Found self) { return self.seen.confidence; })
-      .def_property_readonly("track", [](Found self) { return self.seen.track; });
-  show_attributes(object, {"kind", "pixel", "confidence"});
-
-  py::class_<LabelImage>(module, "_Labels", py::buffer_protocol())
-      .def_buffer([](LabelImage& labels) {
-        return py::buffer_info(labels.row(0), {labels.height(), labels.width()},
-                               {labels.width(), 1});
-      });
-
-  py::class_<OwnedScene> scene(module, "Scene", "What one frame shows.");
-  scene.def_readonly("time", &OwnedScene::time)
-      .def_readonly("events", &OwnedScene::events)
-      .def_property_readonly("objects", [](const OwnedScene& self) { return self.objects; })
-      .def_readonly("light", &OwnedScene::light)
-      .def_readonly("localisation", &OwnedScene::localisation)
-      .def_property_readonly(
-          "pose", [](const OwnedScene& self) { return as_tuple(self.localisation.pose); })
-      .def_property_readonly(
-          "labels",
-          [](const py::object& self) -> py::object {
-            std::optional<LabelImage>& labels = self.cast<OwnedScene&>().labels;
-            if (!labels) return py::none();
-            return py::module_::import("numpy").attr("asarray")(
-                py::cast(*labels, py::return_value_policy::reference_internal, self));
-          },
-          "Each pixel's index into Profile.classes, if process() was asked for it.");
-  show_attributes(scene, {"objects", "pose", "events"});
-}
-
-void bind_vision(py::module_& module) {
-  const auto create = [](const NotedProfile& noted, int threads, bool stills,
-                         const std::string& light_method, bool live) {
-    unwrap(check_has_colors(noted.profile));
-    return std::make_unique<SharedVision>(noted.profile, at_least(0, threads, "threads"), stills,
-                                          unwrap(light_method_named(light_method)), live);
-  };
-  const auto process = [](SharedVision& self, const py::object& array, std::string_view format,
-                          std::string_view range, std::optional<double> time, bool labels,
-                          const std::optional<PoseTuple>& odometry, std::optional<double> gyro) {
-    const BorrowedFrame frame(array, format, range);
-    const Motion motion{odometry ? std::optional(as_pose(*odometry)) : std::nullopt, gyro};
-    return unlocked([&] { return self.process(frame.view(), time, motion, labels); });
-  };
-  const auto place = [](SharedVision& self, const PoseTuple& pose) {
-    unlocked([&] { return self.place(as_pose(pose)); });
-  };
-  py::class_<SharedVision>(module, "Vision", "Finds objects, and follows them from frame to frame.")
-      .def(py::init(create), "profile"_a, py::kw_only(), "threads"_a = 0, "stills"_a = false,
-           "light_method"_a = "floor", "live"_a = false)
-      .def("process", process, "frame"_a, "format"_a = "bgr", py::kw_only(), "range"_a = "limited",
-           "time"_a = py::none(), "labels"_a = false, "odometry"_a = py::none(),
-           "gyro"_a = py::none(),
-           "Looks at one frame. time is when it was taken, in seconds; by default, now.")
-      .def("place", place, "pose"_a, "Says roughly where the robot is, as (x, y, heading).")
-      .def(
-          "profile",
-          [](SharedVision& self) { return NotedProfile{unlocked([&] { return self.profile(); })}; },
-          "The profile that was given, with the lights learned since after its own.")
-      .def(
-          "roll_back",
-          [](SharedVision& self) { return unlocked([&] { return self.roll_back(); }); },
-          "Drops the palette in use if it was learned in play. False if there is none to drop.");
 }
 
 void bind_blobs(py::module_& module) {
@@ -314,8 +242,6 @@ PYBIND11_MODULE(_core, module) {
       PyExc_ValueError, nullptr));
   bind_lights(module);
   bind_profile(module);
-  bind_localisation(module);
-  bind_scene(module);
   bind_vision(module);
   bind_blobs(module);
   bind_segmenter(module);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <memory>
@@ -10,9 +11,11 @@
 #include <vector>
 
 #include "ocellus/color/segmenter.hpp"
+#include "ocellus/io/files.hpp"
 #include "ocellus/io/own_thread.hpp"
 #include "ocellus/io/thread_pool.hpp"
-#include "ocellus/robot/vision.hpp"
+#include "ocellus/robot/channel_order.hpp"
+#include "ocellus/robot/rig.hpp"
 
 // The library's per-frame classes, made safe for Python: threads may share one, and results outlive
 // the next call. Nothing here touches the interpreter, so all of it runs with its lock released.
@@ -21,6 +24,7 @@ namespace ocellus::python {
 struct OwnedObject {
   std::string kind;
   SeenObject seen;  ///< Its own `kind` is empty.
+  std::string camera;
 };
 
 struct OwnedScene {
@@ -30,59 +34,72 @@ struct OwnedScene {
   std::vector<std::string> events;
   LightState light;
   std::optional<LabelImage> labels;
+  std::vector<Problem> warnings;
 };
 
-class SharedVision {
- public:
-  SharedVision(const Profile& profile, int threads, bool stills, LightMethod light_method,
-               bool live)
-      : pool_(threads),
-        vision_(profile, {.stills = stills,
-                          .executor = &pool_,
-                          .light_method = light_method,
-                          .launcher = on_own_thread,
-                          .live = live}) {}
+/// What one camera gives at one time. It has no frame if it is lost.
+struct Look {
+  int camera = 0;
+  const ImageView* frame = nullptr;
+  std::optional<double> time;
+};
 
-  Result<OwnedScene> process(const ImageView& frame, std::optional<double> time,
-                             const Motion& motion, bool labels) {
-    if (time && !std::isfinite(*time)) return fail("bad_option", "time must be a finite number");
+class SharedRig {
+ public:
+  SharedRig(const Profile& profile, int threads, VisionOptions options)
+      : pool_(threads), rig_(profile, with_threads(options, pool_)) {
+    for (int i = 0; i < profile.camera_count(); ++i) {
+      names_.emplace_back(name_of(profile.camera_at(i).camera));
+    }
+  }
+
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+
+  Result<> prepare(int camera) {
+    const std::scoped_lock lock(mutex_);
+    return rig_.prepare(camera);
+  }
+
+  /// `labels` are of the first look.
+  Result<OwnedScene> process(std::span<const Look> looks, const Motion& motion, bool labels) {
     if (!is_finite(motion.odometry.value_or(Pose{})) || !std::isfinite(motion.gyro.value_or(0))) {
       return fail("bad_option",
                   "odometry and gyro must be finite numbers; pass None for no reading");
     }
     const std::scoped_lock lock(mutex_);
     const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
-    return vision_.process(frame, time.value_or(now.count()), motion).map([&](const Scene* scene) {
-      OwnedScene owned{scene->time,
-                       scene->localisation,
-                       {},
-                       {scene->events.begin(), scene->events.end()},
-                       scene->light};
-      owned.objects.reserve(scene->objects.size());
-      for (SeenObject seen : scene->objects) {
-        std::string kind(std::exchange(seen.kind, {}));
-        owned.objects.push_back({std::move(kind), seen});
+    std::vector<Problem> warnings;
+    for (const auto& [camera, frame, given_time] : looks) {
+      const double time = given_time.value_or(now.count());
+      if (!std::isfinite(time)) return fail("bad_option", "time must be a finite number");
+      const Result<const Scene*> seen =
+          frame != nullptr ? rig_.look(camera, *frame, time, motion) : &rig_.lose(camera, time);
+      if (!seen) return fail(looks.size() > 1 ? about(names_[camera], seen.error()) : seen.error());
+      if (std::ranges::count((*seen)->events, "channels_swapped") > 0) {
+        warnings.push_back(channels_swapped(frame->format));
       }
-      if (labels) owned.labels = vision_.labels(frame);
-      return owned;
-    });
+    }
+    OwnedScene owned = own(rig_.merge());
+    owned.warnings = std::move(warnings);
+    if (labels) owned.labels = rig_.labels(looks.front().camera, *looks.front().frame);
+    return owned;
   }
 
   Result<> place(const Pose& pose) {
     if (!is_finite(pose)) return fail("bad_option", "a pose must be three finite numbers");
     const std::scoped_lock lock(mutex_);
-    vision_.place(pose);
+    rig_.place(pose);
     return {};
   }
 
   Result<Profile> profile() {
     const std::scoped_lock lock(mutex_);
-    return vision_.profile();
+    return rig_.profile();
   }
 
-  Result<bool> roll_back() {
+  Result<bool> roll_back(int camera) {
     const std::scoped_lock lock(mutex_);
-    return vision_.roll_back();
+    return rig_.roll_back(camera);
   }
 
  private:
@@ -90,9 +107,37 @@ class SharedVision {
     return std::isfinite(norm(pose.position) + pose.heading);
   }
 
+  static VisionOptions with_threads(VisionOptions options, ThreadPool& pool) {
+    options.executor = &pool;
+    options.launcher = on_own_thread;
+    return options;
+  }
+
+  [[nodiscard]] OwnedScene own(const Scene& scene) const {
+    OwnedScene owned{scene.time,
+                     scene.localisation,
+                     {},
+                     {scene.events.begin(), scene.events.end()},
+                     scene.light};
+    owned.objects.reserve(scene.objects.size());
+    for (SeenObject seen : scene.objects) {
+      const std::string& camera = names_[rig_.camera_of(seen)];
+      std::string kind(std::exchange(seen.kind, {}));
+      owned.objects.push_back({std::move(kind), seen, camera});
+    }
+    return owned;
+  }
+
   std::mutex mutex_;
   ThreadPool pool_;
-  Vision vision_;
+  Rig rig_;
+  std::vector<std::string> names_;
+};
+
+/// One camera of a rig.
+struct SharedVision : SharedRig {
+  using SharedRig::SharedRig;
+  int camera = 0;
 };
 
 struct NamedBlob {
