@@ -7,7 +7,8 @@ add_executable(ocellus
   summary.cpp)
 target_sources(ocellus PRIVATE dewarp.cpp export.cpp import.cpp sim_scenarios.cpp)
 target_sources(ocellus PRIVATE serial.cpp)
-target_sources(ocellus PRIVATE calibrate_sensor.cpp live_printer.cpp run_feed.cpp run_pictures.cpp)
+target_sources(ocellus PRIVATE calibrate_sensor.cpp live_printer.cpp run_feed.cpp run_pictures.cpp
+  sim_source.cpp)
 target_link_libraries(ocellus PRIVATE ocellus::dewarp ocellus::io ocellus::sim CLI11::CLI11)
 target_compile_definitions(ocellus PRIVATE OCELLUS_VERSION="${PROJECT_VERSION}")
 # No time is spent here, and optimising CLI11 fully would double the build.

@@ -32,6 +32,7 @@ struct CalibrateArguments {
   std::string camera;
   std::optional<Mount> mount;
   bool keep_settings = false;
+  std::optional<std::string> save_frames;
   CalibrationOptions options;
   std::optional<std::string> hints;
   std::optional<std::string> report;
@@ -110,9 +111,11 @@ Result<> calibrate(CalibrateArguments& arguments) {
     return fail("usage", "--hints and --report read the frames twice: save them to a file first");
   }
   const bool live = arguments.source.has_camera();
-  if (live && arguments.hints) return fail("usage", "--hints needs frames that are saved");
-  if (!live && arguments.keep_settings)
-    return fail("usage", "--keep-settings is for a live camera");
+  if (live && arguments.hints)
+    return fail("usage", "--hints needs frames that are saved: see --save-frames");
+  if (!live && (arguments.keep_settings || arguments.save_frames)) {
+    return fail("usage", "--keep-settings and --save-frames are for a live camera");
+  }
   std::optional<FrameSource> files;
   if (!live) {
     auto opened = arguments.source.open();
@@ -128,8 +131,8 @@ Result<> calibrate(CalibrateArguments& arguments) {
 
   arguments.options.seed = arguments.source.seed;
   auto footage = files ? with_saved_sensor(arguments.source, *std::move(files))
-                       : film(arguments.source,
-                              {*field, arguments.options, *previous, arguments.keep_settings});
+                       : film(arguments.source, {*field, arguments.options, *previous,
+                                                 arguments.keep_settings, arguments.save_frames});
   if (!footage) return fail(footage.error());
   auto calibration = learn(arguments, *field, footage->frames, *previous);
   if (!calibration) return fail(calibration.error());
@@ -198,6 +201,8 @@ Command add_calibrate(CLI::App& app) {
       ->type_name("X,Y,HEADING");
   command->add_flag("--keep-settings", arguments->keep_settings,
                     "Choose no exposure: lock the profile's, or else the one that the camera has");
+  command->add_option("--save-frames", arguments->save_frames, "Keep the frames from a camera")
+      ->type_name("DIR");
   command->add_flag("--colors-only", arguments->options.colors_only,
                     "Learn no geometry, and keep any that the profile has");
   command->add_option("--hints", arguments->hints, "Corrections, as rows of image,x,y,label")

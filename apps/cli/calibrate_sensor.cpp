@@ -4,6 +4,7 @@
 #include <set>
 
 #include "console.hpp"
+#include "ocellus/formats/profile_json.hpp"
 #include "ocellus/io/files.hpp"
 #include "ocellus/io/profile_file.hpp"
 
@@ -33,20 +34,51 @@ Result<std::vector<Problem>> set_exposure(LiveCamera& camera, const FootageReque
   });
 }
 
+Result<> prepare(const fs::path& folder) {
+  if (std::error_code ignored; fs::exists(folder, ignored) && !fs::is_empty(folder, ignored)) {
+    return fail(
+        "would_overwrite",
+        "{} is not empty, and frames of other settings must not be mixed with these; name a "
+        "new folder",
+        folder.string());
+  }
+  return make_folder(folder);
+}
+
+Result<> save_frames(const SourceArguments& source, const SensorSettings& sensor,
+                     const fs::path& folder) {
+  int index = 0;
+  const auto save = [&](const Frame& frame) {
+    return encode_png(to_rgb(frame.image.view())).and_then([&](const std::string& png) {
+      return write_file(folder / fmt::format("frame_{:04}.png", index++), png);
+    });
+  };
+  return write_file(folder / "sensor.json", to_json(sensor))
+      .and_then([&] { return source.reopen(); })
+      .and_then([&](FrameSource frames) { return frames.for_each(save); });
+}
+
 }  // namespace
 
 Result<Footage> film(SourceArguments& source, const FootageRequest& request) {
+  if (const Result<> ready = request.folder ? prepare(*request.folder) : Result<>{}; !ready) {
+    return fail(ready.error());
+  }
   Result<LiveCamera> camera = source.open_camera(options_for(request), request.keep_settings);
   if (!camera) return fail(camera.error());
   auto problems = request.keep_settings ? std::vector<Problem>{} : set_exposure(*camera, request);
   if (!problems) return fail(problems.error());
-  camera->lock();
+  if (const Result<> locked = camera->lock(); !locked) problems->push_back(locked.error());
   Result<FrameSource> frames = source.gather(*camera);
   if (!frames) return fail(frames.error());
 
   // They are read back last, from a camera that has had time to round or undo them.
   SensorSettings sensor = camera->settings();
   tell("note", fmt::format("the camera's settings are {}", settings_text(sensor)));
+  if (request.folder) {
+    const Result<> saved = save_frames(source, sensor, *request.folder);
+    if (!saved) return fail(saved.error());
+  }
   return Footage{std::move(*frames), std::move(sensor), *std::move(problems)};
 }
 

@@ -20,6 +20,7 @@ struct FootageRequest {
   const CalibrationOptions& options;
   const std::optional<Profile>& previous;
   bool keep_settings = false;
+  std::optional<std::filesystem::path> folder;  ///< For the frames and their settings.
 };
 
 /// Sets a camera for the field, locks it, and gathers frames.

@@ -146,8 +146,6 @@ using Chooser = Result<Picture> (*)(const CameraSetup&, const ViewOptions&);
 
 template <class Picture>
 Result<> dewarp(DewarpArguments& arguments, Chooser<Picture> choose) {
-  auto source = arguments.source.open();
-  if (!source) return fail(source.error());
   const auto profile = load_camera(arguments.profile, arguments.camera);
   if (!profile) return fail(profile.error());
   const Result<Picture> view = choose(profile->camera, arguments.view);
@@ -156,6 +154,8 @@ Result<> dewarp(DewarpArguments& arguments, Chooser<Picture> choose) {
   ThreadPool pool(arguments.source.threads);
   auto dewarper = dewarper_for(profile->camera, view, {.executor = &pool});
   if (!dewarper) return fail(about(arguments.profile, dewarper.error()));
+  auto source = arguments.source.open(as_calibrated(profile->camera));
+  if (!source) return fail(source.error());
   note_assumed_mounting(profile->camera);
   const auto count = dewarp_frames(arguments, *source, *dewarper, pool);
   if (!count) return fail(count.error());

@@ -98,6 +98,7 @@ class LiveFeed final : public Feed {
       auto news = feed_.next();
       if (!news && news.error().code == "source_ended") break;
       if (news && news->empty()) continue;
+      tell_of_losses();
       if (!end_) end_ = camera_clock() + seconds_;
       return news;
     }
@@ -124,10 +125,23 @@ class LiveFeed final : public Feed {
   }
 
  private:
+  /// A stream may well start with a bad frame or two.
+  void tell_of_losses() {
+    constexpr std::int64_t kWorthTelling = 10;
+    for (int camera = 0; camera < std::ssize(names_) && !told_of_losses_; ++camera) {
+      const FrameCounts counts = feed_.counts(camera);
+      if (counts.dropped + counts.damaged < kWorthTelling) continue;
+      told_of_losses_ = true;
+      tell("warning", fmt::format("{} is losing frames; check its cable and the processor's load",
+                                  names_[camera]));
+    }
+  }
+
   CameraFeed feed_;
   std::vector<std::string> names_;
   double seconds_;
   std::optional<double> end_;
+  bool told_of_losses_ = false;
 };
 
 Result<std::unique_ptr<Feed>> open_cameras(const Cast& cast, const SourceArguments& source) {
@@ -140,8 +154,7 @@ Result<std::unique_ptr<Feed>> open_cameras(const Cast& cast, const SourceArgumen
                   "front=/dev/video0 rear=/dev/video2");
     }
     const CameraSetup& setup = cast.profile.camera_at(index).camera;
-    const auto options = source.camera_options(
-        {.mode = {.size = setup.size}, .settings = setup.sensor, .needed_size = setup.size});
+    const auto options = source.camera_options(as_calibrated(setup));
     if (!options) return fail(options.error());
     cameras.push_back({paths.front(), *options});
     if (setup.sensor) continue;

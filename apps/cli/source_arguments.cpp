@@ -1,10 +1,12 @@
 #include "source_arguments.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "command.hpp"
 #include "console.hpp"
 #include "ocellus/io/thread_pool.hpp"
+#include "sim_source.hpp"
 
 namespace ocellus::cli {
 namespace {
@@ -24,13 +26,23 @@ bool repeats(const Problem& note) {
   return note.code == "rotated" || note.code == "alpha_ignored" || note.code == "bit_depth";
 }
 
+FrameSource replay(std::shared_ptr<const std::vector<Frame>> frames) {
+  return FrameSource::of(
+      [frames = std::move(frames), given = std::size_t{0}]() mutable -> std::optional<Frame> {
+        if (given == frames->size()) return std::nullopt;
+        const Frame& held = (*frames)[given++];
+        return Frame{ImageBuffer::copy_of(held.image.view()), held.file, held.number,
+                     held.time - frames->front().time};
+      });
+}
+
 }  // namespace
 
 void SourceArguments::add_to(CLI::App& command) {
   command
       .add_option_function<std::vector<std::string>>(
           "SOURCE", [this](const auto& paths) { paths_.assign(paths.begin(), paths.end()); },
-          "Pictures, folders of pictures, videos, or a camera: /dev/video0 or gst:PIPELINE")
+          "Pictures, folders, videos, /dev/video0, gst:PIPELINE or sim:SCENARIO")
       ->required()
       ->type_name("");
   command.add_option("--threads", threads, "Use at most this many threads (default: all cores)")
@@ -100,16 +112,17 @@ bool SourceArguments::has_camera() const {
   return std::ranges::any_of(paths_, is_camera, &std::filesystem::path::native);
 }
 
-Result<FrameSource> SourceArguments::open() {
+Result<FrameSource> SourceArguments::open(CameraOptions usual) {
   if (!has_camera()) return open_files(paths_);
-  return open_camera({}, false).and_then([this](LiveCamera camera) { return gather(camera); });
+  return open_camera(std::move(usual), true).and_then([this](LiveCamera camera) {
+    return gather(camera);
+  });
 }
 
 Result<FrameSource> SourceArguments::open_files(std::span<const std::filesystem::path> paths) {
-  if (mode_.size || seconds) return fail("usage", "--capture and --seconds are for a live camera");
   return options().and_then([&](SourceOptions options) {
     options.on_note = [this](const Problem& problem) { note(problem); };
-    return FrameSource::open(paths, std::move(options));
+    return open_with(paths, std::move(options));
   });
 }
 
@@ -145,9 +158,21 @@ Result<FrameSource> SourceArguments::gather(LiveCamera& camera) {
 }
 
 Result<FrameSource> SourceArguments::reopen() const {
-  if (gathered_) return FrameSource::of(gathered_);
+  if (gathered_) return replay(gathered_);
   return options().and_then(
-      [this](SourceOptions options) { return FrameSource::open(paths_, std::move(options)); });
+      [this](SourceOptions options) { return open_with(paths_, std::move(options)); });
+}
+
+Result<FrameSource> SourceArguments::open_with(std::span<const std::filesystem::path> paths,
+                                               SourceOptions options) const {
+  if (mode_.size) return fail("usage", "--capture is for a live camera");
+  const auto is_sim = [](const auto& path) { return path.native().starts_with(kSimSource); };
+  if (std::ranges::none_of(paths, is_sim)) {
+    if (seconds) return fail("usage", "--seconds is for a live camera, or a scenario");
+    return FrameSource::open(paths, std::move(options));
+  }
+  if (paths.size() > 1) return fail("usage", "a scenario must be the only SOURCE");
+  return open_sim(paths.front().native(), seed, seconds.value_or(INFINITY), threads);
 }
 
 void SourceArguments::note(const Problem& problem) {

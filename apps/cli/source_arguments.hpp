@@ -8,12 +8,18 @@
 
 #include "ocellus/io/live_camera.hpp"
 #include "ocellus/io/outputs.hpp"
+#include "ocellus/robot/profile.hpp"
 
 namespace CLI {
 class App;
 }
 
 namespace ocellus::cli {
+
+/// What makes a camera give the frames that it was calibrated on.
+[[nodiscard]] inline CameraOptions as_calibrated(const CameraSetup& camera) {
+  return {.mode = {.size = camera.size}, .settings = camera.sensor, .needed_size = camera.size};
+}
 
 /// The arguments of every command that works on frames.
 class SourceArguments {
@@ -32,7 +38,7 @@ class SourceArguments {
 
   /// Notes go to standard error, and are kept. One that every frame would repeat is given once.
   /// A camera gives a few dozen frames, gathered now.
-  [[nodiscard]] Result<FrameSource> open();
+  [[nodiscard]] Result<FrameSource> open(CameraOptions usual = {});
 
   /// The same for some of the paths, which are files.
   [[nodiscard]] Result<FrameSource> open_files(std::span<const std::filesystem::path> paths);
@@ -58,6 +64,8 @@ class SourceArguments {
 
  private:
   [[nodiscard]] Result<SourceOptions> options() const;
+  [[nodiscard]] Result<FrameSource> open_with(std::span<const std::filesystem::path> paths,
+                                              SourceOptions options) const;
   void note(const Problem& problem);
 
   std::vector<std::filesystem::path> paths_;

@@ -21,22 +21,14 @@ bool has_at_most(const std::filesystem::path& picture, std::int64_t pixels) {
   return size && std::int64_t{size->width} * size->height <= pixels;
 }
 
-class HeldClip final : public Clip {
+class GivenClip final : public Clip {
  public:
-  explicit HeldClip(std::shared_ptr<const std::vector<Frame>> frames)
-      : frames_(std::move(frames)) {}
+  explicit GivenClip(std::function<std::optional<Frame>()> next) : next_(std::move(next)) {}
 
-  Result<std::optional<Frame>> next() override {
-    if (given_ == frames_->size()) return std::nullopt;
-    const Frame& held = (*frames_)[given_++];
-    ImageBuffer copy(held.image.view());
-    std::copy_n(held.image.view().data, copy.bytes().size(), copy.bytes().data());
-    return Frame{std::move(copy), held.file, held.number, held.time - frames_->front().time};
-  }
+  Result<std::optional<Frame>> next() override { return next_(); }
 
  private:
-  std::shared_ptr<const std::vector<Frame>> frames_;
-  std::size_t given_ = 0;
+  std::function<std::optional<Frame>()> next_;
 };
 
 }  // namespace
@@ -111,9 +103,9 @@ Result<FrameSource> FrameSource::open(std::span<const std::filesystem::path> pat
   return FrameSource(std::move(state));
 }
 
-FrameSource FrameSource::of(std::shared_ptr<const std::vector<Frame>> frames) {
+FrameSource FrameSource::of(std::function<std::optional<Frame>()> next) {
   auto state = std::make_unique<State>();
-  state->clip = std::make_unique<HeldClip>(std::move(frames));
+  state->clip = std::make_unique<GivenClip>(std::move(next));
   return FrameSource(std::move(state));
 }
 

@@ -26,6 +26,7 @@ class Simulator::Robot final : public Body {
         mechanics(physique, Chance(world->seed, kMechanicsStream)),
         physique_(physique),
         gives_frames_(options.frames),
+        on_frame_(options.on_frame),
         camcorder_(options),
         chance_(world->seed, kSensesStream),
         commands_(channel<Twist>(physique.link.radio_delay, physique.link.lost_packets)),
@@ -108,6 +109,7 @@ class Simulator::Robot final : public Body {
     Rendering rendering = camcorder_.film(*capture.world, shot.moment, shot.lift, captured);
     shot.truth = std::move(rendering.truth);
     frame_ = std::move(rendering.frame);
+    if (on_frame_) on_frame_(view_of(frame_), captured);
     return {view_of(frame_), captured};
   }
 
@@ -118,6 +120,7 @@ class Simulator::Robot final : public Body {
 
   Physique physique_;
   bool gives_frames_;
+  decltype(SimulatorOptions::on_frame) on_frame_;
   Camcorder camcorder_;
   Chance chance_;
   Channel<Twist> commands_;

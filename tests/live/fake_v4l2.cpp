@@ -13,6 +13,7 @@
 //   clock unknown  timestamps are on the wall clock
 //   lose N         every Nth frame is lost; likewise flagged, short and filler (JPEG only)
 //   without ...    controls that it lacks: exposure, gain, temperature
+//   stubborn 1     its exposure has no manual mode
 //   node metadata  it is a webcam's second device
 //   busy 1         another program streams from it
 //

@@ -239,6 +239,7 @@ class FakeWebcam {
       return 0;
     }
     if (is_automatic(id)) return EACCES;
+    if (id == V4L2_CID_EXPOSURE_AUTO && facts_.contains("stubborn")) return EINVAL;
     const int value = given.value;
     if (value < control.least || value > control.most ||
         (value - control.least) % control.step != 0) {

@@ -182,7 +182,7 @@ TEST_F(Webcam, RestoresWhatWasSetAndSaysWhatItCannot) {
     LiveCamera camera = open();
     EXPECT_NEAR(camera.dials().longest, 0.005, 1e-9);
     ASSERT_TRUE(camera.set({.time = 0.00123, .gain = 0.1, .warmth = 0.333}));
-    camera.lock();
+    EXPECT_TRUE(camera.lock());
     saved = camera.settings();
   }
   EXPECT_EQ(settings_text(saved),
@@ -200,6 +200,11 @@ TEST_F(Webcam, RestoresWhatWasSetAndSaysWhatItCannot) {
       HasSubstr("format is nv12, not yuyv; gain cannot be set; saturation is 255, not 1e+30"));
   saved.driver = "openmv";
   EXPECT_THAT(open({.settings = saved}).notes().at(0).message, HasSubstr("they are for openmv"));
+}
+
+TEST_F(Webcam, SaysWhatStaysAutomatic) {
+  plug("formats YUYV:200\nstubborn 1");
+  EXPECT_THAT(open().lock().error().message, HasSubstr("will not switch off auto_exposure,"));
 }
 
 TEST_F(Webcam, IsLostWhileUnpluggedAndComesBackWithItsSettings) {

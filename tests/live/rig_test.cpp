@@ -232,5 +232,32 @@ TEST_F(Rigged, NoticesSwappedChannels) {
   EXPECT_THAT(rig_.look(0, view, 0).value()->events, Contains("channels_swapped"));
 }
 
+TEST(OverheadRig, MakesOneFieldOfTwoHalves) {
+  sim::World world =
+      sim::draw_world(preset_field("rcj-2020").value(), View::kOverhead, {240, 240}, 3);
+  const auto above = [&](float x) {
+    world.camera = {{240, 240}, {120, 120}, sim::Lens{240}, {x, 0, 1.6F},
+                    {0, 0, -1}, {1, 0, 0},  {0, -1, 0}};
+    return world;
+  };
+  const std::array worlds{above(-0.5F), above(0.5F)};
+  const auto frame_of = [&](int camera, double x) {
+    return sim::render(worlds.at(camera), {.balls = {{0, {x, 0.1}}}}).frame;
+  };
+  const std::array frames{frame_of(0, -0.3), frame_of(0, -0.6), frame_of(0, 0.1)};
+  Profile one = calibrate_colors(world.field, frames, {.view = View::kOverhead}).value().profile;
+  one.camera = known_camera(worlds[0]);
+  Profile other = one;
+  other.camera = known_camera(worlds[1]);
+  Rig rig(with_camera(one, other, "east").value());
+  for (const double x : {-0.6, 0.1, 0.6}) {
+    for (const int camera : {0, 1}) ASSERT_TRUE(rig.look(camera, view_of(frame_of(camera, x)), x));
+    std::vector<SeenObject> balls = rig.merge().objects;
+    std::erase_if(balls, [](const SeenObject& object) { return object.kind != "ball"; });
+    ASSERT_EQ(balls.size(), 1U) << x;
+    EXPECT_LT(norm(balls[0].position.value() - Vec2{x, 0.1}), 0.01);
+  }
+}
+
 }  // namespace
 }  // namespace ocellus::test

@@ -107,12 +107,14 @@ def test_calibrate_locks_a_camera_and_run_restores_it(bench, ball, source, names
     bench.plug(formats="MJPG:200", light=2)
     (result,), told = bench.finish("calibrate", source, "--field", "rcj-2020", "-o", "robot.json",
                                    "--fps", 200, "--seconds", 0.02, "--colors-only",
-                                   "--report", "report.html")
+                                   "--report", "report.html", "--save-frames", "kept")
     assert "orange" in result["learned"]
     assert not {"too_bright", "too_dark", "no_controls"} & {p["code"] for p in result["problems"]}
     profile = ocellus.Profile.load(bench.path / "robot.json")
     assert set(names) <= set(profile.sensor["values"])
     assert f"{names[0]}=" in told
+    assert json.loads((bench.path / "kept/sensor.json").read_text()) == profile.sensor
+    assert len(list((bench.path / "kept").glob("*.png"))) >= result["frames_used"] > 0
     assert 150 < max(profile.lights[0].colors["white"]) < 240
 
     lines, told = bench.finish("run", source, "--profile", "robot.json", "--seconds", 0.05)
@@ -275,6 +277,17 @@ def test_a_pipeline_that_fails_is_tried_again(bench, saved, frames):
     (bench.path / "draft").rename(bench.path / "later")
     assert balls_in(until(process, lambda line: not line["events"]))
     assert process.wait(timeout=60) == 0
+
+
+def test_a_scenario_is_a_source(bench):
+    source = "sim:waypoints", "--seed", 1, "--seconds", 1.6
+    (result,), _ = bench.finish("calibrate", *source, "--field", "rcj-2020", "--colors-only",
+                                "-o", "robot.json")
+    assert {"field", "white"} <= set(result["learned"])
+    lines, _ = bench.finish("run", *source, "--profile", "robot.json")
+    assert lines[0]["source"] == "sim:waypoints#0" and 0 < lines[-1]["t"] <= 1.6
+    assert lines == bench.finish("run", *source, "--profile", "robot.json", "--threads", 1)[0]
+    assert "no scenario 'x'" in bench.finish("run", "sim:x", "--profile", "robot.json", status=2)[1]
 
 
 def test_the_program_does_not_link_gstreamer(run):

@@ -53,8 +53,8 @@ class FrameSource {
   /// Lists the folders, and refuses a path that does not exist. Nothing is decoded yet.
   [[nodiscard]] static Result<FrameSource> open(std::span<const std::filesystem::path> paths,
                                                 SourceOptions options);
-  /// Frames that are in memory, such as those gathered from a camera.
-  [[nodiscard]] static FrameSource of(std::shared_ptr<const std::vector<Frame>> frames);
+  /// The frames that `next` gives, until it gives nothing. Their times count from 0.
+  [[nodiscard]] static FrameSource of(std::function<std::optional<Frame>()> next);
   FrameSource(FrameSource&&) noexcept;
   FrameSource& operator=(FrameSource&&) noexcept;
   ~FrameSource();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -25,6 +26,12 @@ class ImageBuffer {
 
   [[nodiscard]] static ImageBuffer rgb(Size size) {
     return ImageBuffer({.size = size, .stride = packed_stride(PixelFormat::kRgb, size.width)});
+  }
+
+  [[nodiscard]] static ImageBuffer copy_of(const ImageView& image) {
+    ImageBuffer copy(image);
+    std::copy_n(image.data, bytes_in_use(image), copy.bytes_.get());
+    return copy;
   }
 
   [[nodiscard]] const ImageView& view() const { return view_; }

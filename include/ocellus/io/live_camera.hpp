@@ -75,8 +75,9 @@ class LiveCamera final : public Sensor {
 
   [[nodiscard]] const FrameCounts& counts() const;
 
-  /// Holds all that the camera would still change by itself, such as its focus.
-  void lock();
+  /// Holds all that the camera would still change by itself, such as its focus. A problem names
+  /// what it would not give up.
+  [[nodiscard]] Result<> lock();
 
   /// The mode that was granted and the controls, as they read back now.
   [[nodiscard]] SensorSettings settings();

@@ -20,6 +20,8 @@ struct TrialOptions {
   /// If set, it gets a picture for each thirtieth of a second.
   std::function<void(const RgbImage&)> film;
   Executor* executor = &serial_executor();
+  /// If set, it gets each frame that the robot does, with its time.
+  std::function<void(const ImageView&, double)> on_frame;
 };
 
 /// What happened to one robot in one world.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "ocellus/robot/body.hpp"
@@ -27,6 +28,8 @@ struct SimulatorOptions {
   double settling_time = 0.3;  ///< Their time constant.
   Flicker flicker;
   Executor* executor = &serial_executor();
+  /// If set, it gets each frame that the body gives, with its time.
+  std::function<void(const ImageView&, double)> on_frame;
 };
 
 /// What a frame was made from.

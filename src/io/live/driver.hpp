@@ -18,7 +18,8 @@ class Controls {
   /// `period` is the seconds from one frame to the next.
   [[nodiscard]] virtual Dials dials(double period) = 0;
   virtual void set(const Exposure& exposure, double period) = 0;
-  virtual void lock() = 0;
+  /// Returns the names of the switches that stay automatic.
+  virtual std::vector<std::string> lock() = 0;
   /// A change shows this many frames later, at the latest.
   [[nodiscard]] virtual int delay() const = 0;
 

@@ -80,10 +80,11 @@ class LibcameraControls final : public Controls {
     write(settings);
   }
 
-  void lock() override {
+  std::vector<std::string> lock() override {
     SensorSettings settings;
     read(settings);
     write(settings);
+    return {};
   }
 
   /// Controls ride on a request at the back of the queue, and the sensor lags behind that.

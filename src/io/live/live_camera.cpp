@@ -230,8 +230,13 @@ Result<> LiveCamera::read(Frame& frame) {
   return {};
 }
 
-void LiveCamera::lock() {
-  if (Controls* const controls = state_->stream->controls()) controls->lock();
+Result<> LiveCamera::lock() {
+  Controls* const controls = state_->stream->controls();
+  if (controls == nullptr) return {};
+  const std::vector<std::string> automatic = controls->lock();
+  if (automatic.empty()) return {};
+  return fail("not_locked", "The camera will not switch off {}, so its colours may drift.",
+              fmt::join(automatic, ", "));
 }
 
 Dials LiveCamera::dials() {

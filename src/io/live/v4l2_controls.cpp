@@ -85,13 +85,20 @@ class V4l2Controls final : public Controls {
     if (const auto blue = query(V4L2_CID_BLUE_BALANCE)) put(blue->id, blue->default_value / ratio);
   }
 
-  void lock() override {
+  std::vector<std::string> lock() override {
     SensorSettings held;
     for (const Named& control : kControls) {
       const std::optional<int> value = get(control.id);
       if (value) held.values[control.name] = 1.0 * control.manual.value_or(*value);
     }
     write(held);
+    std::vector<std::string> automatic;
+    for (const Named& control : kControls) {
+      if (control.manual && get(control.id).value_or(*control.manual) != *control.manual) {
+        automatic.emplace_back(control.name);
+      }
+    }
+    return automatic;
   }
 
   [[nodiscard]] int delay() const override { return 5; }

@@ -27,7 +27,7 @@ Chase::Chase(const TrialOptions& options)
       simulator_(
           world_, draw_moment(world_, 0),
           draw_physique(static_cast<Wheels>(chance_.below(3)), world_.robot_radius, options.seed),
-          {.executor = options.executor}),
+          {.executor = options.executor, .on_frame = options.on_frame}),
       controller_(simulator_.body().chassis(), {.speed = 1, .acceleration = 3, .spin = 4}) {}
 
 World Chase::lit(const Dimmer& setting) const {

@@ -30,7 +30,7 @@ Result<> take_tour(Layout layout, Planner planner, const TrialOptions& options, 
   Chance chance(options.seed, kScenarioStream);
   const Venue venue = draw_venue(layout, options, chance);
   Simulator simulator(venue.world, {.seed = chance.bits(), .robot = venue.start}, venue.physique,
-                      {.executor = options.executor});
+                      {.executor = options.executor, .on_frame = options.on_frame});
   double now = 0;
   const Result<TourResult> toured = make_tour(venue, simulator, planner, options, now);
   if (!toured) return fail(toured.error());

@@ -53,7 +53,7 @@ class TourAgain {
         chance_(options.seed, kScenarioStream),
         venue_(draw_venue(Layout::kLab, options, chance_)),
         simulator_(venue_.world, {.seed = chance_.bits(), .robot = venue_.start}, venue_.physique,
-                   {.executor = options.executor}),
+                   {.executor = options.executor, .on_frame = options.on_frame}),
         controller_(venue_.physique.chassis, {.speed = 0.3, .spin = 1.5}) {}
 
   Result<> run() {

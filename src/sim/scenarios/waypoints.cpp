@@ -78,7 +78,7 @@ class Waypoints {
         simulator_(
             world_, draw_moment(world_, 0),
             draw_physique(static_cast<Wheels>(chance_.below(3)), world_.robot_radius, options.seed),
-            {.executor = options.executor}) {}
+            {.executor = options.executor, .on_frame = options.on_frame}) {}
 
   Trial run() && {
     const Result<> calibrated = calibrate();
