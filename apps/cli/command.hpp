@@ -24,6 +24,8 @@ Command add_run(CLI::App& app);
 Command add_camera(CLI::App& app);
 Command add_export(CLI::App& app);
 Command add_import(CLI::App& app);
+Command add_capture(CLI::App& app);
+Command add_recording(CLI::App& app);
 Command add_serial(CLI::App& app);
 Command add_dewarp(CLI::App& app);
 Command add_field(CLI::App& app);

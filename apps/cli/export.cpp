@@ -1,7 +1,10 @@
+#include <fmt/format.h>
+
 #include <memory>
 
-#include "command.hpp"
+#include "camera_option.hpp"
 #include "console.hpp"
+#include "export_scripts.hpp"
 #include "ocellus/formats/color_export.hpp"
 #include "ocellus/io/files.hpp"
 #include "ocellus/io/outputs.hpp"
@@ -12,6 +15,7 @@ namespace {
 
 struct ExportArguments {
   std::string profile;
+  std::string camera;
   std::string output;
   ExportOptions options;
   std::optional<std::size_t> budget_kb;
@@ -33,6 +37,15 @@ Result<> check_not_a_profile(const std::filesystem::path& path) {
               path.string());
 }
 
+Result<> save(Export& made, const ExportArguments& arguments, const Field& field) {
+  const ColorFormat format = arguments.options.format;
+  if (format == ColorFormat::kOpenMv || format == ColorFormat::kMaix) {
+    return write_camera_files(arguments.output, format, field, made);
+  }
+  made.files = {arguments.output};
+  return write_file(arguments.output, made.text, Durability::kSynced);
+}
+
 Result<> export_file(const ExportArguments& arguments) {
   ExportOptions options = arguments.options;
   constexpr std::array kSeveralBoxes{ColorFormat::kOpenCv, ColorFormat::kOpenMv,
@@ -45,11 +58,11 @@ Result<> export_file(const ExportArguments& arguments) {
   }
   if (arguments.budget_kb) options.budget = *arguments.budget_kb << 10U;
 
-  const Result<Profile> profile = load_profile(arguments.profile);
+  const Result<Profile> profile = load_camera(arguments.profile, arguments.camera);
   if (!profile) return fail(profile.error());
   InputGuard guard;
   guard.protect(arguments.profile);
-  const Result<Export> made =
+  Result<Export> made =
       guard.check(arguments.output)
           .and_then([&] { return check_not_a_profile(arguments.output); })
           .and_then([&] { return check_writable(arguments.output); })
@@ -59,16 +72,14 @@ Result<> export_file(const ExportArguments& arguments) {
             });
           });
   if (!made) return fail(made.error());
-  if (auto written = write_file(arguments.output, made->text, Durability::kSynced); !written) {
-    return written;
-  }
+  if (auto saved = save(*made, arguments, profile->field); !saved) return saved;
   if (arguments.json) return print(summary_json(*made, profile->field, options));
   for (const Problem& problem : made->problems) tell("note", problem.message);
-  return print(fmt::format("{}Saved {}{}.\n", summary_text(*made, profile->field), arguments.output,
-                           profile->palette_count() == 1
-                               ? ""
-                               : fmt::format(", for light {} of the profile's {}", options.light,
-                                             profile->palette_count())));
+  return print(fmt::format(
+      "{}Saved {}{}.\n", summary_text(*made, profile->field), fmt::join(made->files, " and "),
+      profile->palette_count() == 1 ? ""
+                                    : fmt::format(", for light {} of the profile's {}",
+                                                  options.light, profile->palette_count())));
 }
 
 }  // namespace
@@ -101,6 +112,7 @@ Command add_export(CLI::App& app) {
                    "c-header: kilobytes for its arrays (default: 64)")
       ->type_name("KB")
       ->check(between(1, 4096));
+  add_camera_name(*command, arguments->camera);
   command->add_flag("--json", arguments->json, "Print JSON instead of the summary");
   return {command, [=] { return export_file(*arguments); }};
 }

@@ -11,6 +11,7 @@
 #include "ocellus/io/own_thread.hpp"
 #include "ocellus/io/profile_file.hpp"
 #include "ocellus/io/thread_pool.hpp"
+#include "ocellus/io/work_gate.hpp"
 #include "ocellus/robot/channel_order.hpp"
 #include "run_feed.hpp"
 #include "run_output.hpp"
@@ -57,6 +58,8 @@ Result<> save_lights(const Profile& learned, const Profile& before, const std::s
   });
 }
 
+bool is_gated(const Feed& feed) { return feed.is_live() || feed.recorded_work() != nullptr; }
+
 /// The loop from frames to results.
 class Run {
  public:
@@ -69,8 +72,8 @@ class Run {
         rig_(cast.profile, {.stills = arguments.stills,
                             .executor = &pool_,
                             .light_method = arguments.light_method,
-                            .launcher = on_own_thread,
-                            .live = feed.is_live()}),
+                            .launcher = is_gated(feed) ? WorkGate::launch : on_own_thread,
+                            .live = is_gated(feed)}),
         table_(cast.profile),
         notes_(cast.sources.size()) {}
 
@@ -132,6 +135,9 @@ class Run {
 
   Result<> turn(std::span<const Feed::News> news) {
     const double read_at = camera_clock();
+    std::optional<WorkNews> work;
+    if (is_gated(feed_))
+      work = feed_.is_live() ? gate_.pass() : gate_.pass_as(*feed_.recorded_work());
     sights_.clear();
     for (const auto& [camera, frame, time] : news) {
       const Result<const Scene*> seen = frame != nullptr
@@ -142,8 +148,10 @@ class Run {
     }
     const Scene& scene = rig_.merge();
     const double captured_at = feed_.is_live() ? scene.time : read_at;
+    const auto json = [&] { return rig_json(scene, turns_, source(), cast_.profile, rig_, {}); };
     for (const auto& output : arguments_.outputs) {
-      if (auto sent = output->send({scene, sights_, camera_clock() - captured_at}); !sent) {
+      if (auto sent = output->send({scene, sights_, camera_clock() - captured_at, json, work});
+          !sent) {
         return sent;
       }
     }
@@ -171,15 +179,18 @@ class Run {
     notes_[camera].tell_of(rest, turns_);
   }
 
-  [[nodiscard]] std::string text_of(const Scene& scene) const {
+  [[nodiscard]] std::string source() const {
     const auto seeing = std::ranges::find_if(sights_, &CameraSight::frame);
-    const std::string source = seeing != sights_.end() ? seeing->frame->short_name() : "(lost)";
+    return seeing != sights_.end() ? seeing->frame->short_name() : "(lost)";
+  }
+
+  [[nodiscard]] std::string text_of(const Scene& scene) const {
     if (!arguments_.json) {
-      return (turns_ == 0 ? table_.heading() : "") + table_.rows(scene, turns_, source);
+      return (turns_ == 0 ? table_.heading() : "") + table_.rows(scene, turns_, source());
     }
     std::optional<LiveState> live;
     if (feed_.is_live()) live = {camera_clock() - scene.time, feed_.unused()};
-    return rig_json(scene, turns_, source, cast_.profile, rig_, live) + '\n';
+    return rig_json(scene, turns_, source(), cast_.profile, rig_, live) + '\n';
   }
 
   const RunArguments& arguments_;
@@ -187,6 +198,7 @@ class Run {
   Feed& feed_;
   ThreadPool pool_;
   Rig rig_;
+  WorkGate gate_;  // After the rig, so that its work ends first.
   SceneTable table_;
   InputGuard inputs_;
   std::vector<PictureWriter> pictures_;

@@ -8,7 +8,9 @@
 
 #include "console.hpp"
 #include "ocellus/formats/text.hpp"
+#include "ocellus/io/recording.hpp"
 #include "ocellus/robot/cameras.hpp"
+#include "replay_feed.hpp"
 
 namespace ocellus::cli {
 namespace {
@@ -178,6 +180,9 @@ Result<Cast> cast_of(const Profile& profile, const SourceArguments& source,
                        !fs::exists(path, ignored);
     const Result<int> index = camera_index(profile, named ? text.substr(0, sign) : camera);
     if (!index && index.error().code == "which_camera") {
+      if (source.paths().size() == 1 && is_recording(path)) {
+        return Cast{profile, std::vector(profile.camera_count(), source.paths())};
+      }
       return fail("usage", "{}, or give each its frames as NAME=SOURCE", index.error().message);
     }
     if (!index) return fail(index.error());
@@ -199,6 +204,7 @@ Result<std::unique_ptr<Feed>> Feed::open(const Cast& cast, SourceArguments& sour
   for (const std::vector<fs::path>& paths : cast.sources) {
     if (std::ranges::any_of(paths, is_camera, &fs::path::native)) return open_cameras(cast, source);
   }
+  if (auto replay = open_replay(cast, source.keeps_going()); !replay || *replay) return replay;
   std::vector<FrameSource> sources;
   for (const std::vector<fs::path>& paths : cast.sources) {
     Result<FrameSource> opened = source.open_files(paths);

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "ocellus/formats/recorded.hpp"
 #include "ocellus/io/camera_feed.hpp"
 #include "ocellus/robot/profile.hpp"
 #include "source_arguments.hpp"
@@ -39,6 +40,9 @@ class Feed {
 
   /// How many frames the cameras have taken that were not looked at.
   [[nodiscard]] virtual std::int64_t unused() const { return 0; }
+
+  /// In the replay of a live run, how its slow work stood before this turn.
+  [[nodiscard]] virtual const WorkNews* recorded_work() const { return nullptr; }
 
   virtual void protect(InputGuard& /*guard*/) const {}
   virtual void tell_totals() const {}

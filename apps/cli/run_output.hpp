@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "command.hpp"
+#include "ocellus/formats/recorded.hpp"
 #include "ocellus/io/outputs.hpp"
 #include "ocellus/robot/profile.hpp"
 #include "ocellus/vision/scene.hpp"
@@ -23,6 +24,8 @@ struct Sight {
   const Scene& scene;                    ///< Of all the cameras together.
   std::span<const CameraSight> cameras;  ///< Those with news.
   double age = 0;  ///< Seconds since the frame was captured. From a file, since it was read.
+  FunctionRef<std::string()> json;  ///< Its line, without what only live cameras have.
+  std::optional<WorkNews> work;     ///< In a live run, and in the replay of one.
 };
 
 struct RunContext {
@@ -48,11 +51,13 @@ class RunOutput {
 };
 
 [[nodiscard]] std::unique_ptr<RunOutput> serial_output();
+[[nodiscard]] std::unique_ptr<RunOutput> record_output();
 
 /// One of each kind, in the order in which they are served: the most urgent first.
 [[nodiscard]] inline std::vector<std::unique_ptr<RunOutput>> all_run_outputs() {
   std::vector<std::unique_ptr<RunOutput>> outputs;
   outputs.push_back(serial_output());
+  outputs.push_back(record_output());
   return outputs;
 }
 

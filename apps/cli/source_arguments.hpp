@@ -32,6 +32,7 @@ class SourceArguments {
 
   [[nodiscard]] const std::vector<std::filesystem::path>& paths() const { return paths_; }
   [[nodiscard]] bool has_camera() const;
+  [[nodiscard]] bool keeps_going() const { return options_.keep_going; }
 
   /// Refuses options that contradict each other.
   [[nodiscard]] Result<> check() const;

@@ -9,7 +9,8 @@ ocellus_module(formats
     board_results.cpp csv.cpp pixels_csv.cpp rig_json.cpp
     cameras/camera_file.cpp cameras/named_models.cpp cameras/ocamcalib.cpp cameras/opencv.cpp
     cameras/spikes.cpp cameras/tree.cpp
-    scene_packet.cpp
+    recorded.cpp scene_packet.cpp
+    exports/camera_boards.cpp exports/camera_scripts.cpp exports/capture_reader.cpp
     exports/box_fit.cpp exports/c_header.cpp exports/class_names.cpp exports/cmvision.cpp
     exports/color_file.cpp exports/color_spaces.cpp exports/examples.cpp exports/export.cpp
     exports/floor_grid.cpp exports/hsv_files.cpp exports/import.cpp exports/score.cpp

@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg spng libexif)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg spng libexif libzstd)
 find_path(STB_INCLUDE_DIR stb/stb_image.h REQUIRED)
 find_package(TBB REQUIRED GLOBAL)
 find_package(Threads REQUIRED GLOBAL)
@@ -10,6 +10,8 @@ ocellus_module(io
     frame_source.cpp hints_file.cpp inputs.cpp jpeg.cpp orientation.cpp outputs.cpp picture.cpp
     png.cpp ppm.cpp profile_file.cpp raw.cpp thread_pool.cpp video.cpp video_file.cpp
     serial_body.cpp serial_port.cpp
+    recording/mcap_reader.cpp recording/mcap_writer.cpp recording/recorder.cpp
+    recording/recording.cpp recording/replay.cpp recording/work_gate.cpp
   PUBLIC ocellus::formats
   PRIVATE PkgConfig::codecs TBB::tbb Threads::Threads)
 target_include_directories(ocellus_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})

@@ -23,6 +23,9 @@ class Clip {
 [[nodiscard]] Result<std::unique_ptr<Clip>> open_raw(const std::filesystem::path& path,
                                                      const SourceOptions& options);
 
+[[nodiscard]] Result<std::unique_ptr<Clip>> open_recording(const std::filesystem::path& path,
+                                                           const SourceOptions& options);
+
 [[nodiscard]] Result<std::unique_ptr<Clip>> open_video(const std::filesystem::path& path,
                                                        const SourceOptions& options);
 

@@ -8,6 +8,7 @@
 #include "clip.hpp"
 #include "inputs.hpp"
 #include "ocellus/io/files.hpp"
+#include "ocellus/io/recording.hpp"
 
 namespace ocellus {
 namespace {
@@ -80,7 +81,10 @@ struct FrameSource::State {
     input_start = latest_time ? *latest_time + 1 / options.rate : 0;
     if (inputs[opened].kind == Input::Kind::kPicture) return next_picture();
     const Input& input = inputs[opened++];
-    auto opening = (input.kind == Input::Kind::kRaw ? open_raw : open_video)(input.path, options);
+    const auto open = input.kind == Input::Kind::kRaw ? open_raw
+                      : is_recording(input.path)      ? open_recording
+                                                      : open_video;
+    auto opening = open(input.path, options);
     if (!opening) return fail(opening.error());
     clip = std::move(*opening);
     return std::nullopt;

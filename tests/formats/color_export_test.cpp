@@ -85,7 +85,7 @@ TEST(ColorExport, ScoresWhatTheFileReallyHolds) {
     if (format == ColorFormat::kCHeader || format == ColorFormat::kMaix) continue;
     SCOPED_TRACE(name);
     const Export made = export_colors(profile, {format}).value();
-    EXPECT_EQ(made.problems.size(), format == ColorFormat::kOpenMv ? 1 : 0) << "no floor map";
+    EXPECT_EQ(made.problems.size(), format == ColorFormat::kOpenMv ? 2 : 0) << "no map or sensor";
     const Thresholds read = parse_color_file(made.text, "file").value();
     EXPECT_EQ(read.format, format);
     const ColorImport back = with_thresholds(profile, read).value();

@@ -46,6 +46,7 @@ struct Export {
   std::vector<Problem> problems;     ///< What the file lacks.
   std::optional<std::size_t> bytes;  ///< Of a C header's arrays.
   std::optional<MapError> map_error;
+  std::vector<std::string> files;  ///< Where it was saved, with any script that goes with it.
 };
 
 /// Fits what the format can express to the profile's samples, and scores the result on them.

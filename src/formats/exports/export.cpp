@@ -42,7 +42,7 @@ Result<Export> convert(const Profile& profile, const ExportOptions& options) {
       // Each box is a pass over the frame, which a microcontroller can ill afford.
       return export_boxes(field, palette, kLabSpace, options.boxes.value_or(2),
                           [&](const Field&, const auto& classes) {
-                            return exports::write_openmv(profile, classes);
+                            return exports::write_openmv(profile, options, classes);
                           });
     case ColorFormat::kSslVision:
       return exports::export_ssl_vision(field, palette);
@@ -95,6 +95,7 @@ std::string summary_json(const Export& made, const Field& field, const ExportOpt
                          {"median_error", rounded(error->median, 5)},
                          {"high_error", rounded(error->high, 5)}};
   }
+  if (!made.files.empty()) json["files"] = made.files;
   json["problems"] = problems_json(made.problems);
   return compact(json) + '\n';
 }

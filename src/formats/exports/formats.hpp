@@ -21,7 +21,8 @@ namespace ocellus::exports {
 [[nodiscard]] std::optional<Thresholds> read_photonvision(const JsonEntry& root);
 [[nodiscard]] std::optional<Thresholds> read_cmvision(std::string_view text);
 
-[[nodiscard]] Export write_openmv(const Profile& profile, std::span<const ClassBoxes> classes);
+[[nodiscard]] Export write_openmv(const Profile& profile, const ExportOptions& options,
+                                  std::span<const ClassBoxes> classes);
 [[nodiscard]] std::optional<Thresholds> read_openmv(std::string_view text);
 
 [[nodiscard]] Export export_ssl_vision(const Field& field, const Palette& palette);

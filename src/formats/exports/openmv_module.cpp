@@ -1,9 +1,10 @@
-// The module for OpenMV and Maix cameras. It imports nothing, so that any firmware can run it.
+// The module for OpenMV and Maix cameras. This part imports nothing, so any firmware can run it.
 
 #include <fmt/format.h>
 
 #include <set>
 
+#include "exports/camera_boards.hpp"
 #include "exports/floor_grid.hpp"
 #include "exports/formats.hpp"
 
@@ -15,7 +16,7 @@ constexpr std::size_t kMapBytes = 6 << 10;
 constexpr int kMaskCellsAcross = 96;
 
 constexpr std::string_view kData =
-    R"(# Written by 'ocellus export'. Export again rather than edit it, and keep your own code elsewhere.
+    R"({start} Export again rather than edit it, and keep your own code elsewhere.
 
 WIDTH, HEIGHT = {width}, {height}
 LEAST_PIXELS = {least}
@@ -187,7 +188,8 @@ std::string data_text(const Profile& profile, std::span<const ClassBoxes> classe
     const int y = std::min(cell / columns * step + step / 2, height - 1);
     if (profile.camera.hidden(x, y) != 0) mask[cell / 8] |= 1U << (cell % 8);
   }
-  return fmt::format(kData, fmt::arg("width", width), fmt::arg("height", height),
+  return fmt::format(kData, fmt::arg("start", kModuleStart), fmt::arg("width", width),
+                     fmt::arg("height", height),
                      fmt::arg("least", std::max(3, width * height / 50'000)),
                      fmt::arg("floor", compact(profile.field.name_of(profile.field.floor.color))),
                      fmt::arg("thresholds", thresholds_text(profile.field, classes)),
@@ -215,7 +217,8 @@ std::string map_text(const FloorGrid& grid, const Camera& camera, const Field& f
 
 }  // namespace
 
-Export write_openmv(const Profile& profile, std::span<const ClassBoxes> classes) {
+Export write_openmv(const Profile& profile, const ExportOptions& options,
+                    std::span<const ClassBoxes> classes) {
   Export made{data_text(profile, classes)};
   if (const std::optional<Camera> camera = profile.camera.placed()) {
     const FloorGrid grid(*camera, kMapBytes);
@@ -226,6 +229,8 @@ Export write_openmv(const Profile& profile, std::span<const ClassBoxes> classes)
     made.problems.push_back(no_floor_map());
   }
   made.text += kCode;
+  add_board(made, profile, options);
+  seal_module(made.text);
   return made;
 }
 
