@@ -152,9 +152,9 @@ Result<> receive_frames(const CaptureArguments& arguments, int& saved) {
 
 Result<> receive(const CaptureArguments& arguments) {
   int saved = 0;
-  const Result<> received = receive_frames(arguments, saved);
+  Result<> received = receive_frames(arguments, saved);
   if (saved == 0) return received;
-  const Result<> printed = print(
+  Result<> printed = print(
       fmt::format("Saved {} and sensor.json in {}.\n", counted(saved, "frame"), arguments.output));
   return received ? printed : received;
 }

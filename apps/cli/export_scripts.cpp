@@ -41,7 +41,7 @@ Result<> spare_own_code(const fs::path& path, std::vector<Problem>& notes) {
 /// Where the main script should go, or nothing if it has no place or is there already.
 std::optional<fs::path> place_for_main(const fs::path& module, const std::string& script,
                                        std::vector<Problem>& notes) {
-  const fs::path main = module.parent_path() / "main.py";
+  fs::path main = module.parent_path() / "main.py";
   const fs::path second = module.parent_path() / "ocellus_main.py";
   if (!is_there(main)) return main;
   if (read_head(main, script.size() + 1).value_or("") == script) return std::nullopt;
@@ -56,10 +56,9 @@ std::optional<fs::path> place_for_main(const fs::path& module, const std::string
 Result<> write_camera_files(const fs::path& path, ColorFormat board, const Field& field,
                             Export& made) {
   const bool is_python = ascii_lower(path.extension().string()) == ".py";
-  const Result<> written =
-      (is_python ? spare_own_code(path, made.problems) : Result<>{}).and_then([&] {
-        return write_file(path, made.text, Durability::kSynced);
-      });
+  Result<> written = (is_python ? spare_own_code(path, made.problems) : Result<>{}).and_then([&] {
+    return write_file(path, made.text, Durability::kSynced);
+  });
   if (!written) return written;
   made.files = {path.string()};
 

@@ -37,7 +37,7 @@ class SerialOutput final : public RunOutput {
     packer_ = std::move(*packer);
     baud_ = baud_.value_or(context.profile.serial.value_or(SerialSetup{}).baud);
     port_.emplace(*device_, *baud_);
-    const Result<> connected = port_->connect(now());
+    Result<> connected = port_->connect(now());
     // A robot's computer may well start before its microcontroller does.
     if (!connected && (!context.live || connected.error().code != "no_port")) return connected;
     tell_of(connected);
@@ -54,6 +54,8 @@ class SerialOutput final : public RunOutput {
         packer_->pack(sight.scene, sight.age + port_->delay_of(length, time), lost);
     const bool had_dropped = port_->dropped() > 0;
     tell_of(port_->send({packet.data(), packet.size()}, time));
+    // A sketch that prints over USB would hang if nobody read it.
+    std::ignore = port_->receive(unread_, time);
     ++frames_;
     if (!is_connected_) ++missed_;
     if (!had_dropped && port_->dropped() > 0) {
@@ -86,6 +88,7 @@ class SerialOutput final : public RunOutput {
   std::optional<int> baud_;
   std::optional<ScenePacker> packer_;
   std::optional<SerialPort> port_;
+  std::array<std::uint8_t, 4096> unread_{};
   bool is_connected_ = true;
   std::size_t frames_ = 0;
   std::int64_t missed_ = 0;

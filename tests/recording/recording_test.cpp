@@ -106,7 +106,9 @@ TEST_F(Recordings, KeepEachPixelFormatAndTimeAsItWas) {
 // Never write this sample again. A new format gets one of its own.
 TEST(StoredRecording, OfTheFirstFormatOpensWhole) {
   Recording recording = Recording::open(SAMPLES "/format-1.mcap").value();
-  const auto next = [&]<class T>(T) { return std::get<T>(recording.next().value().value()); };
+  const auto next = [&]<class T>(const T&) {
+    return std::get<T>(recording.next().value().value());
+  };
   EXPECT_EQ(parse_profile(next(RecordedProfile{}).json, "").value().camera.size, (Size{2, 2}));
   EXPECT_TRUE(next(RecordedOptions{}).stills);
   const RecordedFrame frame = next(RecordedFrame{});

@@ -31,7 +31,8 @@ def packet(seen, age_ms=0, wrong_colors=False):
         blob = seen.get(entry[0])
         place = [round(10 * each) for each in blob and blob["position"] or ()]
         is_placed = place and max(abs(each) for each in place) < 32767
-        content += pack("<HB", crc32(entry[0].encode()) & 0xFFFF, 3 if is_placed else int(bool(blob)))
+        key = crc32(entry[0].encode()) & 0xFFFF
+        content += pack("<HB", key, (1 if blob else 0) | (2 if is_placed else 0))
         if blob:
             content += pack("<Bhh", 255, round(blob["pixel"][0]), round(blob["pixel"][1]))
         if is_placed:
@@ -233,8 +234,10 @@ void exports::add_board(Export& made, const Profile& profile, const ExportOption
                      "'ocellus capture script {}'",
                      name_of(options.format))});
   }
-  const SensorSettings settings =
-      is_saved ? *saved : settings_for(options.format, profile.camera.size);
+  SensorSettings settings = is_saved ? *saved : SensorSettings{};
+  if (!settings.values.contains("framesize")) {
+    settings.values.merge(settings_for(options.format, profile.camera.size).values);
+  }
   std::string sensor;
   for (const auto& [name, value] : settings.values) {
     sensor += fmt::format("    {}: {},\n", compact(name),

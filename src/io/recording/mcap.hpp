@@ -14,6 +14,7 @@ namespace ocellus::mcap {
 inline constexpr std::string_view kMagic{"\x89MCAP0\r\n"};
 
 enum class Op : std::uint8_t {
+  kInvalid = 0x00,
   kHeader = 0x01,
   kFooter = 0x02,
   kChannel = 0x04,

@@ -43,7 +43,7 @@ std::optional<Record> Reader::read_record() {
   Fields fields({head.data(), head.size()});
   const Op op = fields.number<Op>();
   const auto length = fields.number<std::uint64_t>();
-  if (op == Op{} || length > ZSTD_COMPRESSBOUND(kLargestChunk)) return std::nullopt;
+  if (op == Op::kInvalid || length > ZSTD_COMPRESSBOUND(kLargestChunk)) return std::nullopt;
   char* const content = stored_.with_room(length);
   if (!file_->read(content, static_cast<std::streamsize>(length))) return std::nullopt;
   offset_ += kRecordHead + length;
@@ -53,7 +53,7 @@ std::optional<Record> Reader::read_record() {
 Result<Record> Reader::take_from_chunk() {
   const Op op = chunk_.number<Op>();
   const std::string_view content = chunk_.bytes(chunk_.number<std::uint64_t>());
-  if (chunk_.sound() && op != Op{}) return Record{op, content};
+  if (chunk_.sound() && op != Op::kInvalid) return Record{op, content};
   chunk_ = Fields();
   return damaged("a chunk holds something other than records");
 }

@@ -18,7 +18,7 @@ class Recording::State {
     auto message = find_message();
     if (message) return message;
     return fail(message.error().code, "{}: {}{}", name_, message.error().message,
-                channels_.empty() ? "" : fmt::format(" (after {:.2f} s)", latest_time_));
+                channels_.empty() ? "" : fmt::format(" (after {:.2f} s)", elapsed_));
   }
 
  private:
@@ -79,11 +79,14 @@ class Recording::State {
     if (std::exchange(channel.due, sequence + 1) != sequence && !std::exchange(has_gap_, true)) {
       note("recording_gap",
            fmt::format("{} lacks some of {} after {:.2f} s, so a replay may differ from there on",
-                       name_, kTopics[channel.topic].name, latest_time_));
+                       name_, kTopics[channel.topic].name, elapsed_));
     }
     auto message = decode_recorded(channel.topic, fields.rest());
     if (!message) return fail(message.error());
-    latest_time_ = std::fmax(latest_time_, time_of(*message));
+    if (const double time = time_of(*message); time > 0) {
+      first_time_ = first_time_.value_or(time);
+      elapsed_ = std::max(elapsed_, time - *first_time_);
+    }
     if (const auto* const frame = std::get_if<RecordedFrame>(&*message); frame && unpacked_ > 0) {
       pixel_bytes_ = std::min(unpacked_, pixel_bytes_ + bytes_in_use(frame->image));
     }
@@ -96,8 +99,7 @@ class Recording::State {
       return fail("not_a_recording", "it is an MCAP file, but not one that Ocellus recorded");
     }
     if (!reader_.is_whole()) {
-      note("cut_off",
-           fmt::format("{} was cut off, and is read up to {:.2f} s", name_, latest_time_));
+      note("cut_off", fmt::format("{} was cut off, and holds {:.2f} s", name_, elapsed_));
     }
     return std::nullopt;
   }
@@ -117,7 +119,8 @@ class Recording::State {
   std::map<std::uint16_t, Channel> channels_;
   std::uint64_t unpacked_ = 0;
   std::uint64_t pixel_bytes_ = 0;
-  double latest_time_ = 0;
+  std::optional<double> first_time_;  // A camera's clock starts anywhere.
+  double elapsed_ = 0;
   bool has_gap_ = false;
   bool has_ended_ = false;
 };
