@@ -23,7 +23,8 @@ std::optional<std::string_view> after(std::string_view mark, std::string_view li
 std::vector<Result<CapturedFrame>> CaptureReader::feed(std::string_view bytes) {
   std::vector<Result<CapturedFrame>> frames;
   for (const char byte : bytes) {
-    if (byte == '\n') {
+    if (byte == '\n' || byte == '\r') {
+      line_.erase(line_.find_last_not_of(' ') + 1);
       if (auto frame = take_line(line_)) frames.push_back(*std::move(frame));
       line_.clear();
     } else if (byte >= ' ' && byte <= '~' && line_.size() < kLongestLine) {
