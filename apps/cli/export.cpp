@@ -58,8 +58,9 @@ Result<> export_file(const ExportArguments& arguments) {
   }
   if (arguments.budget_kb) options.budget = *arguments.budget_kb << 10U;
 
-  const Result<Profile> profile = load_camera(arguments.profile, arguments.camera);
+  Result<Profile> profile = load_camera(arguments.profile, arguments.camera);
   if (!profile) return fail(profile.error());
+  profile->camera = in_robot_frame(profile->camera);
   InputGuard guard;
   guard.protect(arguments.profile);
   Result<Export> made =

@@ -229,7 +229,8 @@ Result<> run(RunArguments& arguments) {
   // What was learned before a source broke off is worth keeping too.
   const Result<> saved =
       arguments.save ? save_lights(run.profile(), *profile, arguments.profile) : Result<>{};
-  return played.and_then([&] { return closed; }).and_then([&] { return saved; });
+  if (!played) return fail(played.error());
+  return closed ? saved : closed;
 }
 
 }  // namespace

@@ -119,6 +119,7 @@ class LiveFeed final : public Feed {
   void tell_totals() const override {
     for (int camera = 0; camera < std::ssize(names_); ++camera) {
       const FrameCounts counts = feed_.counts(camera);
+      if (counts.used + counts.unused() == 0) continue;
       tell("note", fmt::format("{}: {} used, {} dropped by the driver, {} damaged, {} passed over "
                                "for newer ones",
                                names_[camera], counted(counts.used, "frame"), counts.dropped,

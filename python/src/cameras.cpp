@@ -41,7 +41,7 @@ class PythonSensor final : public Sensor {
 std::vector<Problem> expose(const py::function& set, const py::function& capture,
                             const std::filesystem::path& field, double shortest, double longest,
                             bool balance) {
-  if (!(shortest > 0 && shortest <= longest && longest <= 10)) {
+  if (const bool sound = shortest > 0 && shortest <= longest && longest <= 10; !sound) {
     unwrap<void>(fail("bad_option", "shortest and longest must be seconds, from above 0 to 10"));
   }
   PythonSensor sensor({shortest, longest, true, balance ? std::optional(0.5) : std::nullopt}, set,

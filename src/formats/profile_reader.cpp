@@ -125,6 +125,10 @@ void read_other_cameras(const JsonEntry& entry, int format, Profile& profile) {
   }
 }
 
+std::ptrdiff_t line_of(const Json::parse_error& error, std::string_view json) {
+  return 1 + std::ranges::count(json.substr(0, error.byte - 1), '\n');
+}
+
 }  // namespace
 
 Result<Profile> parse_profile(std::string_view json, std::string_view file_name) {
@@ -151,7 +155,7 @@ Result<Profile> parse_profile(std::string_view json, std::string_view file_name)
       return fail("bad_profile", "{} is not a whole profile: it ends too soon", file_name);
     }
     return fail("bad_profile", "{} is not a profile, or is damaged: line {} is not JSON in UTF-8",
-                file_name, 1 + std::ranges::count(json.substr(0, error.byte - 1), '\n'));
+                file_name, line_of(error, json));
   } catch (const Json::out_of_range&) {
     return fail("bad_profile", "{} is a damaged profile: a number is too large", file_name);
   }
@@ -166,8 +170,10 @@ Result<SensorSettings> parse_sensor(std::string_view json, std::string_view file
     return read_sensor(JsonEntry(root, ""));
   } catch (const JsonMistake& mistake) {
     return refuse(mistake.what());
-  } catch (const Json::exception&) {
-    return refuse("it is not JSON in UTF-8");
+  } catch (const Json::parse_error& error) {
+    return refuse(fmt::format("line {} is not JSON in UTF-8", line_of(error, json)));
+  } catch (const Json::out_of_range&) {
+    return refuse("a number is too large");
   }
 }
 

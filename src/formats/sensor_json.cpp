@@ -7,6 +7,7 @@ SensorValue read_value(const JsonEntry& entry) {
   if (entry.json().is_string()) return std::string(entry.text());
   if (entry.json().is_array()) return entry.numbers();
   if (entry.json().is_boolean()) return entry.json().get<bool>() ? 1.0 : 0.0;
+  entry.require(entry.json().is_number(), "should be a number, a word or a list of numbers");
   return entry.number();
 }
 

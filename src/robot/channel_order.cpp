@@ -144,12 +144,17 @@ std::optional<Problem> ChannelCheck::finish(const Calibration& calibration,
   }
   const Result<Calibration> other = calibrator.finish();
   if (!other || word_fit(*other) < 1.2 * as_given + 0.5) return std::nullopt;
+  // Among the colours of what is no field at all, some will fit better by chance.
+  const bool lines_missing = field.lines && other->profile.camera.view != View::kOverhead &&
+                             std::ranges::count(other->learned, field.lines->color) == 0;
+  if (lines_missing) return std::nullopt;
   return channels_swapped(format_);
 }
 
 // Each object speaks for whichever reading of the frame has a class more like it.
 void ChannelWatch::weigh(const ImageView& frame, const Scene& scene, const Palette& palette,
                          bool changed_over) {
+  constexpr double kConvincing = 0.45;
   const Field& field = profile_.field;
   const Box all{0, 0, frame.size.width - 1, frame.size.height - 1};
   const LearnedColor* const known_floor = palette.find(field.floor.color);
@@ -160,7 +165,8 @@ void ChannelWatch::weigh(const ImageView& frame, const Scene& scene, const Palet
   double for_other = 0;
   for (const SeenObject& object : scene.objects) {
     const LearnedColor* const known = palette.find(object.color);
-    if (known == nullptr || !meant_hue(field, object.color)) continue;
+    if (known == nullptr || object.confidence < kConvincing || !meant_hue(field, object.color))
+      continue;
     const std::optional<Rgb> color = mean_of(frame, object.box, palette.table, object.color);
     if (!color) continue;
     double other = 0;
@@ -171,7 +177,8 @@ void ChannelWatch::weigh(const ImageView& frame, const Scene& scene, const Palet
     const double lead = likeness(*color, *floor, known->typical, known_floor->typical) - other;
     (lead > 0 ? for_this : for_other) += object.confidence * std::abs(lead);
   }
-  for_swapped_ += changed_over ? for_this : for_other;
+  // In a strange light all sorts of things pass for objects as given, so those prove nothing.
+  if (changed_over) for_swapped_ += for_this;
   for_sound_ += changed_over ? for_other : for_this;
 }
 

@@ -142,6 +142,7 @@ TEST_F(Webcam, TimesFramesByTheSensorAndSkipsThoseThatWaited) {
   LiveCamera camera = open({.mode = {.rate = 50}});
   ASSERT_TRUE(camera.read(frame_));
   const double first = frame_.time;
+  const std::int64_t unused = camera.counts().unused();
   pause(0.2);  // Its three buffers fill, and the driver drops the rest.
   const double asked_at = camera_clock();
   ASSERT_TRUE(camera.read(frame_));
@@ -150,7 +151,7 @@ TEST_F(Webcam, TimesFramesByTheSensorAndSkipsThoseThatWaited) {
   EXPECT_NEAR(periods, std::round(periods), 1e-3);
   EXPECT_GE(camera.counts().skipped, 3);
   EXPECT_GE(camera.counts().dropped, 5);
-  EXPECT_EQ(camera.counts().unused(), std::lround(periods) - 1);
+  EXPECT_EQ(camera.counts().unused() - unused, std::lround(periods) - 1);
 }
 
 TEST_F(Webcam, TakesNoTimeFromAnotherClock) {
@@ -330,8 +331,8 @@ class ModelSensor final : public Sensor {
 };
 
 std::vector<std::string> codes_of(const ExposureChoice& choice) {
-  std::vector<std::string> codes;
-  for (const Problem& problem : choice.problems) codes.push_back(problem.code);
+  std::vector<std::string> codes(choice.problems.size());
+  std::ranges::transform(choice.problems, codes.begin(), &Problem::code);
   return codes;
 }
 

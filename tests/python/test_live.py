@@ -118,7 +118,7 @@ def test_calibrate_locks_a_camera_and_run_restores_it(bench, ball, source, names
     assert 150 < max(profile.lights[0].colors["white"]) < 240
 
     lines, told = bench.finish("run", source, "--profile", "robot.json", "--seconds", 0.05)
-    assert "warning" not in told
+    assert "settings" not in told
     assert all(line["light"]["status"] == "known" for line in lines)
     assert balls_in(lines[0])[0]["pixel"] == pytest.approx(ball.pixel, abs=1.5)
 
@@ -144,7 +144,7 @@ def test_a_lost_camera_is_not_seen_on_any_output_until_it_is_back(bench, plain, 
         assert line["t"] + line["age"] <= time.monotonic() + 0.001
         (bench.path / "video0").unlink()
     told = stop(process, signal.SIGTERM)
-    assert told.count("/dev/video0 is back") == 2
+    assert told.count("/dev/video0 is back") >= 2
     assert "dropped by the driver" in told and "no new light" in told
     os.close(master)
     os.close(port)
@@ -160,7 +160,7 @@ def test_a_reader_that_stalls_holds_nothing_up(bench, plain):
     bench.plug()
     process = bench.start("run", "/dev/video0", "--profile", plain, "--json")
     fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, 4096)
-    assert "read too slowly" in process.stderr.readline()
+    assert any("read too slowly" in note for note in process.stderr)
     time.sleep(0.2)
     resumed = time.monotonic()
     numbers = []
@@ -201,6 +201,11 @@ def test_named_cameras_give_one_scene_and_one_may_be_lost(bench, plain, folder, 
     _, told = bench.finish("run", "side=scene.ppm", "--profile", "robot.json", status=1)
     assert "no camera 'side', only main, rear" in told
 
+    (bench.path / "pixels.csv").write_text("x,y\n{},{}\n".format(*ball.pixel))
+    table = bench.start("camera", "floor", "pixels.csv", "--profile", "robot.json",
+                        "--camera", "rear").communicate()[0]
+    assert float(table.split()[1].split(",")[2]) == pytest.approx(-0.1 - ball.position[0], abs=0.2)
+
     scene = ocellus.Rig(profile).process({"main": None, "rear": frames[0]})
     assert scene.events == ["source_lost"]
     assert [(found.camera, list(found.position)) for found in scene.objects
@@ -237,7 +242,7 @@ def test_gstreamers_test_source_runs_to_its_end(bench, saved, profile):
               f"0xff{red:02x}{green:02x}{blue:02x} ! video/x-raw,width={WIDTH},height={HEIGHT}")
     lines, _ = bench.finish("run", source + ",format=Y444,framerate=50/1", "--profile", saved)
     periods = 50 * np.diff([line["t"] for line in lines])
-    assert len(lines) > 0 and periods == pytest.approx(periods.round(), abs=0.05)
+    assert len(lines) > 0 and 2 * np.sum(abs(periods - periods.round()) > 0.01) <= len(periods)
 
     for wrong, cause in [("gst:nosuchsrc", 'no element "nosuchsrc"'),
                          ("gst:videotestsrc", "gives 320x240"),

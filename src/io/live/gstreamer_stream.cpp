@@ -204,7 +204,7 @@ class GstreamerStream final : public Stream {
     if (GST_BUFFER_OFFSET_IS_VALID(buffer) && buffer->offset_end == buffer->offset + 1) {
       counts.dropped += gaps_.before(static_cast<std::uint32_t>(buffer->offset));
     }
-    GstVideoFrame mapped{};
+    GstVideoFrame mapped;
     if (GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_CORRUPTED) ||
         gst_.gst_video_frame_map(&mapped, &info, buffer, GST_MAP_READ) == 0) {
       ++counts.damaged;

@@ -114,14 +114,15 @@ class V4l2Stream final : public Stream {
     // A driver with every buffer full throws away what comes next, so even its last frame is old.
     const bool stale = filled_.size() == mappings_.size() && mappings_.size() > 1;
     bool taken = false;
-    for (auto buffer = filled_.rbegin(); buffer != filled_.rend(); ++buffer) {
+    std::ranges::reverse(filled_);
+    for (const v4l2_buffer& buffer : filled_) {
       if (taken || stale) {
         ++counts.skipped;
       } else {
-        taken = take(*buffer, frame);
+        taken = take(buffer, frame);
         counts.damaged += taken ? 0 : 1;
       }
-      if (!enqueue(buffer->index)) return lost();
+      if (!enqueue(buffer.index)) return lost();
     }
     return taken;
   }

@@ -170,7 +170,8 @@ class Chooser {
     while (count < most && level_at({count * half_cycle, gain(kModerateGain)}) < kBrightEnough) {
       ++count;
     }
-    if (level_at({count * half_cycle, 0}) > kClipped && --count == 0) return false;
+    if (level_at({count * half_cycle, 0}) > kClipped) --count;
+    if (count == 0) return false;
     search({{count * half_cycle, 0}, {count * half_cycle, gain(1)}});
     return true;
   }
