@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bitset>
 #include <cmath>
 #include <numbers>
 #include <utility>
@@ -32,8 +33,9 @@ struct Lot {
   double as_team = 0;
   double as_identity = 0;
   double as_ball = 0;
-  double leeway = 1;         // Small patches take on the tint of their neighbours.
-  std::vector<double> gain;  // By label: the log odds against being clutter.
+  double leeway = 1;             // Small patches take on the tint of their neighbours.
+  std::vector<double> gain;      // By label: the log odds against being clutter.
+  std::bitset<kMostLots> foils;  // Lots that it was plainly unlike on one and the same tag.
   Label label = kUnknown;
 };
 
@@ -96,6 +98,27 @@ std::vector<Lot> sort_into_lots(std::span<const Spot> spots, const Balance& bala
   std::ranges::stable_sort(lots, std::greater(), &Lot::weight);
   lots.resize(std::min(lots.size(), kMostLots));
   return lots;
+}
+
+// Patches side by side have the same light, so there a small difference is one of paper. That parts
+// red from pink, and cyan from blue.
+void find_foils(std::span<const Spot> spots, const Balance& balance, std::span<Lot> lots) {
+  const auto is_foil = [&](const Spot& one, const Spot& other) {
+    const double apart = norm(one.centre - other.centre) / (one.radius + other.radius);
+    return one.frame == other.frame && apart > 0.7 && apart < 1.6 &&
+           std::min(one.radius, other.radius) > 0.55 * std::max(one.radius, other.radius) &&
+           unlikeness(balance(one.color), balance(other.color)) > 0.9;
+  };
+  for (std::size_t a = 0; a < lots.size(); ++a) {
+    for (std::size_t b = 0; b < a; ++b) {
+      const bool foils = std::ranges::any_of(lots[a].spots, [&](std::size_t i) {
+        return std::ranges::any_of(lots[b].spots,
+                                   [&](std::size_t j) { return is_foil(spots[i], spots[j]); });
+      });
+      lots[a].foils[b] = foils;
+      lots[b].foils[a] = foils;
+    }
+  }
 }
 
 // The log of how well a colour suits a word, where `brightest` is the light of the palest paper.
@@ -163,6 +186,7 @@ void favour_the_best(Label ball, std::span<Lot> lots) {
 
 // Lots gain by their classes, and by sharing one exactly if they look alike.
 double merit(std::span<const Lot> lots, const Lot& lot) {
+  constexpr double kMostDiscord = 4;
   if (lot.label == kUnknown) return 0;
   double sum = lot.weight * lot.gain[lot.label];
   for (const Lot& other : lots) {
@@ -170,7 +194,10 @@ double merit(std::span<const Lot> lots, const Lot& lot) {
     // A ball is orange in the shade, and yellow where it clips.
     const double leeway =
         std::min(lot.as_ball, other.as_ball) > 0.5 ? 2 : std::max(lot.leeway, other.leeway);
-    const double discord = std::min(unlikeness(lot.shade, other.shade) / leeway - 1, 4.0);
+    const double discord =
+        lot.foils[&other - lots.data()]
+            ? kMostDiscord
+            : std::min(unlikeness(lot.shade, other.shade) / leeway - 1, kMostDiscord);
     sum -= 0.6 * std::min(lot.weight, other.weight) * discord;
   }
   return sum;
@@ -238,6 +265,7 @@ void drop_strays(const Survey& survey, std::span<const Spot> spots, std::span<La
 std::vector<Label> name_spots(const Survey& survey, std::span<const Spot> spots) {
   const Balance balance = balance_for(survey);
   std::vector<Lot> lots = sort_into_lots(spots, balance);
+  if (survey.field.markers == Markers::kVsss) find_foils(spots, balance, lots);
   double brightest = 0;
   for (const Lot& lot : lots) {
     if (lot.weight >= 0.5 * lots.front().weight) {

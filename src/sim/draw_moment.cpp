@@ -84,8 +84,10 @@ Moment draw_moment(const World& world, std::uint64_t number, BallPlace ball) {
                        [&] { return draw_nearby(world, moment.robot, reach, in_view, chance); });
   };
 
+  // A square top reaches farther than the body under it.
+  const double room = world.field.markers == Markers::kVsss ? 1.33 * radius : radius;
   for (int others = world.view == View::kOverhead ? 6 : chance.count(0, 3); others > 0; --others) {
-    moment.others.push_back({place_nearby(radius, 20, 0.25), chance.within(kPi)});
+    moment.others.push_back({place_nearby(room, 20, 0.25), chance.within(kPi)});
   }
 
   for (int i = 0; ball != BallPlace::kAbsent && i < std::ssize(world.field.movables); ++i) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "ocellus/field/teams.hpp"
 #include "paint.hpp"
 #include "props.hpp"
 
@@ -52,20 +53,48 @@ Material chassis_of_others(const World& world, Chance& chance) {
   return {dark ? draw_drab(chance, 0.08, 0.2) : draw_drab(chance, 0.3, 0.8), kUnknown, 0.2F};
 }
 
-/// A team disc, and smaller discs that tell the robots apart. The places are those of SSL.
-void add_markers(const World& world, Label team, const Drum& chassis, int object, Chance& chance,
-                 std::vector<Solid>& solids) {
-  const double scale = chassis.radius / 0.09;
-  const auto disc = [&](Vec2 place, double radius) {
-    return Drum{above(scale * place, chassis.height), 0.001F, static_cast<float>(scale * radius)};
-  };
-  solids.push_back({disc({}, 0.025), painted(world, team), object});
-  for (const Vec2 place :
-       {Vec2{0.035, 0.0548}, {-0.0548, 0.035}, {-0.0548, -0.035}, {0.035, -0.0548}}) {
-    if (const auto label = world.field.label_of(chance.happens(0.5) ? "pink" : "green")) {
-      solids.push_back({disc(place, 0.02), painted(world, *label)});
-    }
+std::optional<Team> team_at(const Field& field, int index) {
+  for (Team& team : teams_of(field)) {
+    if (team.kind == kRobotKinds[index % 2]) return std::move(team);
   }
+  return std::nullopt;
+}
+
+/// Steps of five spread a few robots over all the colours.
+const TagId* tag_id(const World& world, const Team& team, int index) {
+  const std::vector<TagId>& ids = team.tag.ids;
+  if (ids.empty()) return nullptr;
+  const std::size_t step = ids.size() % 5 == 0 ? 1 : 5;
+  return &ids[(world.seed + step * (index / 2) + 3 * (index % 2)) % ids.size()];
+}
+
+Solid patch_at(const TagPatch& patch, double height, const Material& material) {
+  constexpr float kPaper = 0.0005F;
+  const auto half_width = static_cast<float>(patch.size.y / 2);
+  if (patch.round)
+    return {Drum{above(patch.centre, height - kPaper), kPaper, half_width}, material};
+  const Vec2 half{patch.size.x / 2, 0};
+  return {Card{above(patch.centre - half, height), above(patch.centre + half, height), half_width},
+          material};
+}
+
+std::vector<Solid> marked_robot(const World& world, const Team& team, int index,
+                                const Material& shell, int object) {
+  constexpr double kTopSide = 0.075;
+  const std::vector<TagPatch>& patches = team.tag.patches;
+  std::vector<Solid> solids{
+      {Drum{{}, static_cast<float>(team.height - 0.001), static_cast<float>(world.robot_radius)},
+       shell},
+      patch_at(patches.front(), team.height, painted(world, team.color))};
+  solids.back().object = object;
+  if (world.field.markers == Markers::kVsss) {
+    solids.push_back(patch_at({{}, {kTopSide, kTopSide}}, team.height - 0.0005, shell));
+  }
+  const TagId* const id = tag_id(world, team, index);
+  for (std::size_t i = 1; id != nullptr && i < patches.size(); ++i) {
+    solids.push_back(patch_at(patches[i], team.height, painted(world, id->colors[i - 1])));
+  }
+  return solids;
 }
 
 }  // namespace
@@ -99,19 +128,22 @@ std::vector<Solid> draw_body(const World& world, Chance& chance) {
 }
 
 std::optional<Label> team_of(const Field& field, int index) {
-  if (field.markers == Markers::kNone) return std::nullopt;
-  return field.label_of(index % 2 == 0 ? "blue" : "yellow");
+  const std::optional<Team> team = team_at(field, index);
+  return team ? std::optional(team->color) : std::nullopt;
+}
+
+std::optional<int> robot_id(const World& world, int index) {
+  const std::optional<Team> team = team_at(world.field, index);
+  const TagId* const id = team ? tag_id(world, *team, index) : nullptr;
+  return id != nullptr ? std::optional(id->id) : std::nullopt;
 }
 
 std::vector<Solid> other_robot(const World& world, int index, int object) {
   Chance chance(world.seed, kFirstStream + index);
   const auto radius = static_cast<float>(world.robot_radius);
   const Material material = chassis_of_others(world, chance);
-  if (const auto team = team_of(world.field, index)) {
-    const Drum chassis{{}, 1.6F * radius, radius};
-    std::vector<Solid> solids{{chassis, material}};
-    add_markers(world, *team, chassis, object, chance, solids);
-    return solids;
+  if (const auto team = team_at(world.field, index)) {
+    return marked_robot(world, *team, index, material, object);
   }
   const Drum chassis{{}, radius * chance.between(0.7, 1.2), radius};
   const Drum tower{{}, radius * chance.between(1.8, 2.6), radius * chance.between(0.25, 0.5)};

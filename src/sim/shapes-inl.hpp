@@ -71,11 +71,23 @@ inline Floats enter(const Rays& rays, const Panel& panel) {
   return select((t > 0) & between(z, 0, panel.height) & between(share, 0, 1), t, kMiss);
 }
 
+inline Floats enter(const Rays& rays, const Card& card) {
+  const Vec3 along = card.to - card.from;
+  const Vec3s offset = rays.origin - card.from;
+  const Floats t = -offset.z / rays.direction.z;
+  const Vec3s at = offset + t * rays.direction;
+  const Bools inside =
+      between(dot(at, along), 0, dot(along, along)) &
+      between(dot(at, unit(Vec3{-along.y, along.x, 0})), -card.half_width, card.half_width);
+  return select((t > 0) & inside, t, kMiss);
+}
+
 /// How far each ray goes before it enters the solid, or `kMiss`.
 inline Floats distance_along(const Rays& rays, const Solid& solid) {
   // `std::visit` is not compiled for these vectors.
   if (const auto* capsule = std::get_if<Capsule>(&solid.shape)) return enter(rays, *capsule);
   if (const auto* drum = std::get_if<Drum>(&solid.shape)) return enter(rays, *drum);
+  if (const auto* card = std::get_if<Card>(&solid.shape)) return enter(rays, *card);
   return enter(rays, std::get<Panel>(solid.shape));
 }
 
@@ -90,6 +102,7 @@ inline Vec3s normal_at(const Solid& solid, const Vec3s& point) {
     const Bools on_top = drum->height - offset.z <= drum->radius - sqrt(dot(out, out));
     return select(on_top, Vec3{0, 0, 1}, (1 / drum->radius) * out);
   }
+  if (std::holds_alternative<Card>(solid.shape)) return Vec3{0, 0, 1};
   const auto& panel = std::get<Panel>(solid.shape);
   return unit(Vec3{panel.from.y - panel.to.y, panel.to.x - panel.from.x, 0});
 }

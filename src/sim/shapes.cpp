@@ -14,6 +14,8 @@ Capsule hull(const Panel& panel) {
   return {panel.from + up, panel.to + up, up.z};
 }
 
+Capsule hull(const Card& card) { return {card.from, card.to, card.half_width}; }
+
 }  // namespace
 
 Capsule hull_of(const Solid& solid) {

@@ -13,7 +13,7 @@ namespace {
 using sim::BallPlace;
 using testing::Contains;
 using testing::IsEmpty;
-using testing::UnorderedElementsAre;
+using testing::UnorderedElementsAreArray;
 
 std::vector<std::string_view> objects_learned(const Calibration& calibration) {
   const Field& field = calibration.profile.field;
@@ -24,14 +24,20 @@ std::vector<std::string_view> objects_learned(const Calibration& calibration) {
   return names;
 }
 
+std::vector<std::string_view> markers_of(const Field& field) {
+  if (field.markers == Markers::kSsl) return {"yellow", "blue", "pink", "green"};
+  return {"yellow", "blue", "pink", "green", "red", "cyan"};
+}
+
 void expect_to_learn(const char* preset, Size size, int frames, std::uint64_t seed) {
   SCOPED_TRACE(seed);
   const Field field = preset_field(preset).value();
   const sim::World world = sim::draw_world(field, View::kOverhead, size, seed);
   const Calibration calibration = calibrate_colors(field, render_frames(world, frames)).value();
   EXPECT_EQ(calibration.profile.camera.view, View::kOverhead);
-  EXPECT_THAT(objects_learned(calibration),
-              UnorderedElementsAre("orange", "yellow", "blue", "pink", "green"));
+  std::vector<std::string_view> shown = markers_of(field);
+  shown.emplace_back("orange");
+  EXPECT_THAT(objects_learned(calibration), UnorderedElementsAreArray(shown));
   sim::Score score(field);
   score_new_frames(world, calibration.profile, frames, BallPlace::kNearby, score);
   EXPECT_GT(score.accuracy(), 0.95);
@@ -52,15 +58,14 @@ TEST(Overhead, TakesNoMarkerForAMissingBall) {
     const sim::World world = sim::draw_world(field, View::kOverhead, {400, 300}, seed);
     const Calibration calibration =
         calibrate_colors(field, render_frames(world, 2, BallPlace::kAbsent)).value();
-    EXPECT_THAT(objects_learned(calibration),
-                UnorderedElementsAre("yellow", "blue", "pink", "green"));
+    EXPECT_THAT(objects_learned(calibration), UnorderedElementsAreArray(markers_of(field)));
     EXPECT_THAT(
         calibration.problems,
         Contains(testing::Field(&Problem::message, testing::HasSubstr("ball will not be found"))));
   }
 }
 
-// A black table with square paper tags, which the renderer's robots do not wear.
+// A black table with square paper tags of a layout that the renderer's robots do not wear.
 class Table : public testing::Test {
  protected:
   static constexpr Rgb kBall{240, 110, 30};

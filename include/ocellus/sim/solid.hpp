@@ -28,6 +28,13 @@ struct Panel {
   float height = 0;
 };
 
+/// A level rectangle, which reaches `half_width` to each side of a segment.
+struct Card {
+  Vec3 from;
+  Vec3 to;
+  float half_width = 0;
+};
+
 struct Material {
   Color color;
   Label label = kUnknown;
@@ -39,7 +46,7 @@ inline constexpr int kNoObject = -1;
 
 /// What everything on and around the field is made of.
 struct Solid {
-  std::variant<Capsule, Drum, Panel> shape;
+  std::variant<Capsule, Drum, Panel, Card> shape;
   Material material;
   int object = kNoObject;  ///< Solids with the same number are one object to be found.
 };

@@ -72,6 +72,9 @@ struct Moment {
   Bands bands;
 };
 
+/// On a field with markers, the id that `Moment::others[index]` wears. Even ones are blue.
+[[nodiscard]] std::optional<int> robot_id(const World& world, int index);
+
 enum class BallPlace {
   kNearby,  ///< Near enough to cover some pixels, and usually in view.
   kInDribbler,
