@@ -37,6 +37,7 @@ class RobotTracker {
   [[nodiscard]] static std::optional<double> cost(const Track& track, const RobotSighting& robot,
                                                   double time);
   static void follow(Track& track, const RobotSighting& robot, double time);
+  [[nodiscard]] Track* only_one_missing(const RobotSighting& robot);
   void start(const RobotSighting& robot, double time);
 
   struct Pair {

@@ -147,11 +147,11 @@ struct RobotFinder::Search {
     return static_cast<int>(found - colors.begin());
   }
 
-  bool read_tag(int index, Vec2 centre, double area) const {
+  [[nodiscard]] std::optional<RobotSighting> read_tag(int index, Vec2 centre, double area) const {
     constexpr double kClearLead = 1.3;
     const Team& team = finder.teams_[index];
     const std::optional<Slant> slant = slant_at(centre, team.height);
-    if (!slant) return false;
+    if (!slant) return std::nullopt;
     const TagReader reader(frame, palette, team, finder.identity_colors_, rival_of(index));
     const Guesses guesses = guess(team.tag, reader, *slant, centre, area);
 
@@ -170,7 +170,8 @@ struct RobotFinder::Search {
       best = *reading;
       best_score = score;
     }
-    if (best.quality < kConvincing || lies_on(finder.robots_, best.pose.origin, 1.2)) return false;
+    if (best.quality < kConvincing || lies_on(finder.robots_, best.pose.origin, 1.2))
+      return std::nullopt;
 
     RobotSighting robot{.team = index,
                         .pixel = best.pose.origin,
@@ -178,28 +179,40 @@ struct RobotFinder::Search {
                         .quality = best.quality,
                         .scale = norm(best.pose.turn),
                         .whole = best.whole};
-    if (!is_in_bounds(robot)) return false;
+    if (!is_in_bounds(robot)) return std::nullopt;
     if (kClearLead * rival < merit(best)) {
       robot.heading = angle_of(best.pose.turn);
       robot.colors = best.colors;
       const bool one_color = team.any_layout && best.colors[0] == best.colors[1];
       robot.id = one_color ? id_of_color(best.colors[0]) : reader.id_of(best.colors);
     }
-    finder.robots_.push_back(robot);
-    return true;
+    return robot;
+  }
+
+  // The patches of two robots that touch may be one blob.
+  [[nodiscard]] bool read_pair(int team, const Patch& both) const {
+    const auto [centre, major, minor] = both.ellipse();
+    for (const Vec2 axis : {major, minor, 0.7 * (major + minor), 0.7 * (major - minor)}) {
+      const auto one = read_tag(team, centre + 0.45 * axis, both.area() / 2);
+      if (!one || !one->heading) continue;
+      const auto other = read_tag(team, centre - 0.45 * axis, both.area() / 2);
+      if (!other || !other->heading || norm(one->pixel - other->pixel) < 0.8 * one->radius)
+        continue;
+      finder.robots_.insert(finder.robots_.end(), {*one, *other});
+      return true;
+    }
+    return false;
   }
 
   void read_tags(int team, int seed) const {
     const Blob& blob = shapes.blobs[seed];
     if (!is_on_floor(blob.centroid, 8 * std::sqrt(blob.area))) return;
-    if (read_tag(team, blob.centroid, blob.area)) return;
-    if (finder.teams_[team].tag.patches.front().round) return;
-    // The patches of two robots that touch may be one blob.
-    const Ellipse both = shapes.patches[seed].ellipse();
-    for (const Vec2 axis : {both.major, both.minor}) {
-      const bool first = read_tag(team, both.centre + 0.45 * axis, blob.area / 2.0);
-      if (read_tag(team, both.centre - 0.45 * axis, blob.area / 2.0) || first) return;
-    }
+    const std::optional<RobotSighting> robot = read_tag(team, blob.centroid, blob.area);
+    const Tag& tag = finder.teams_[team].tag;
+    const double metre = robot ? robot->radius / reach_of(tag) : 0;
+    const bool too_large = blob.area > 1.5 * area_of(tag.patches[0]) * metre * metre;
+    if (too_large && !tag.patches[0].round && read_pair(team, shapes.patches[seed])) return;
+    if (robot) finder.robots_.push_back(*robot);
   }
 
   void gather(int team, int seed) const {

@@ -77,6 +77,21 @@ void RobotTracker::follow(Track& track, const RobotSighting& robot, double time)
   if (track.evidence > 0) track.last.colors = before.colors;
 }
 
+// A robot that was carried off, or whose frames were lost, turns up far from its track. With a
+// patch hidden it may have either of two ids, but seldom have both just gone missing.
+RobotTracker::Track* RobotTracker::only_one_missing(const RobotSighting& robot) {
+  const auto unread = [](const TagColors& colors) { return std::ranges::count(colors, kUnknown); };
+  const auto fits = [&](const Track& track) {
+    const RobotSighting& last = track.last;
+    return !track.matched && last.id && last.team == robot.team &&
+           unread(robot.colors) == unread(last.colors) + 1 &&
+           patches_that_differ(last.colors, robot.colors) == 0;
+  };
+  const bool read_nothing = unread(robot.colors) == std::ssize(robot.colors);
+  if (robot.id || read_nothing || std::ranges::count_if(tracks_, fits) != 1) return nullptr;
+  return &*std::ranges::find_if(tracks_, fits);
+}
+
 void RobotTracker::start(const RobotSighting& robot, double time) {
   if (tracks_.size() == kMostTracks) {
     tracks_.erase(std::ranges::min_element(
@@ -107,7 +122,12 @@ void RobotTracker::update(std::span<const RobotSighting> robots, double time,
     taken.set(pair.robot);
   }
   for (std::size_t robot = 0; robot < robots.size(); ++robot) {
-    if (!taken[robot]) start(robots[robot], time);
+    if (taken[robot]) continue;
+    if (Track* const missing = only_one_missing(robots[robot])) {
+      follow(*missing, robots[robot], time);
+    } else {
+      start(robots[robot], time);
+    }
   }
 
   std::ranges::sort(tracks_, {}, [](const Track& track) {

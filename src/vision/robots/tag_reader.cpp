@@ -67,6 +67,13 @@ bool are_neighbours(const TagPatch& one, const TagPatch& other) {
   return std::abs(apart.x) < reach.x && std::abs(apart.y) < reach.y;
 }
 
+auto agrees_with(const TagColors& colors) {
+  return [&colors](const TagId& id) {
+    return std::equal(id.colors.begin(), id.colors.end(), colors.begin(),
+                      [](Label meant, Label seen) { return seen == meant || seen == kUnknown; });
+  };
+}
+
 // Tells a patch's paint from whatever it may blend into at its edge.
 class Paint {
  public:
@@ -350,18 +357,17 @@ std::optional<TagReading> TagReader::read(TagPose pose) const {
   if (team_.any_layout) {
     reading.quality *=
         std::ranges::min(std::span(measures).first(count), {}, &Measure::shape).shape;
+  } else if (std::ranges::none_of(team_.tag.ids, agrees_with(reading.colors))) {
+    // A tag may fit the other way round too, but then with colours that no robot wears.
+    reading.quality *= 0.5;
   }
   return reading;
 }
 
 std::optional<int> TagReader::id_of(const TagColors& colors) const {
-  const auto agrees = [&](const TagId& id) {
-    return std::equal(id.colors.begin(), id.colors.end(), colors.begin(),
-                      [](Label meant, Label seen) { return seen == meant || seen == kUnknown; });
-  };
   const std::vector<TagId>& ids = team_.tag.ids;
-  if (std::ranges::count_if(ids, agrees) != 1) return std::nullopt;
-  return std::ranges::find_if(ids, agrees)->id;
+  if (std::ranges::count_if(ids, agrees_with(colors)) != 1) return std::nullopt;
+  return std::ranges::find_if(ids, agrees_with(colors))->id;
 }
 
 }  // namespace ocellus
