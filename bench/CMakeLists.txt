@@ -1,9 +1,9 @@
 find_package(OpenCV REQUIRED core imgproc imgcodecs)
 
 add_executable(ocellus_bench main.cpp blobs_bench.cpp dewarp_bench.cpp light_bench.cpp
-  pose_bench.cpp
+  overhead_bench.cpp pose_bench.cpp
   scenes.cpp signature_bench.cpp sim_bench.cpp vision_bench.cpp)
-target_link_libraries(ocellus_bench PRIVATE ocellus::dewarp ocellus::sim hwy::hwy ${OpenCV_LIBS})
+target_link_libraries(ocellus_bench PRIVATE ocellus::formats ocellus::sim hwy::hwy ${OpenCV_LIBS})
 target_include_directories(ocellus_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(ocellus_bench PRIVATE SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 ocellus_warnings(ocellus_bench)
@@ -13,7 +13,7 @@ add_library(native_loop MODULE native_loop.cpp)
 target_link_libraries(native_loop PRIVATE ocellus::io)
 ocellus_warnings(native_loop)
 
-foreach(survey flicker lights rigs worlds)
+foreach(survey flicker lights rigs robots worlds)
   add_executable(ocellus_${survey} rendered_${survey}.cpp)
   target_include_directories(ocellus_${survey} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(ocellus_${survey} PRIVATE ocellus::io ocellus::sim)

@@ -21,6 +21,9 @@ void bench_blobs(const std::vector<Picture>& pictures);
 /// Prints the time from frame to pose, tracked and from nothing, on rendered frames.
 [[nodiscard]] Result<> bench_pose();
 
+/// Prints the time from an overhead frame to its SSL packet, beside that of OpenCV's blobs alone.
+[[nodiscard]] Result<> bench_overhead();
+
 /// Prints what watching the light adds to a frame, by each method.
 [[nodiscard]] Result<> bench_light();
 

@@ -1,5 +1,5 @@
 // ocellus_bench [PHOTO...]: times the per-frame path, on the usual pictures or on those given.
-// ocellus_bench --dewarp|--light|--pose|--signature|--sim: times only that.
+// ocellus_bench --dewarp|--light|--overhead|--pose|--signature|--sim: times only that.
 
 #include <fmt/core.h>
 
@@ -31,6 +31,7 @@ int run(std::span<char*> photos) {
   const std::string_view only = photos.size() == 1 ? photos[0] : "";
   if (only == "--dewarp") return status_of(bench_dewarp());
   if (only == "--light") return status_of(bench_light());
+  if (only == "--overhead") return status_of(bench_overhead());
   if (only == "--pose") return status_of(bench_pose());
   if (only == "--signature") return status_of(bench_signature(usual_pictures()));
   if (only == "--sim") return status_of(bench_simulator());
@@ -52,6 +53,7 @@ int run(std::span<char*> photos) {
   return status_of(bench_vision()
                        .and_then(bench_pose)
                        .and_then(bench_light)
+                       .and_then(bench_overhead)
                        .and_then(bench_dewarp)
                        .and_then([&] { return bench_signature(pictures); }));
 }

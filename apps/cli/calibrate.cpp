@@ -13,6 +13,7 @@
 #include "ocellus/io/profile_file.hpp"
 #include "ocellus/io/thread_pool.hpp"
 #include "ocellus/robot/channel_order.hpp"
+#include "overhead_options.hpp"
 #include "report.hpp"
 #include "source_arguments.hpp"
 #include "summary.hpp"
@@ -209,6 +210,7 @@ Command add_calibrate(CLI::App& app) {
       ->type_name("FILE.csv");
   add_choice(*command, "--color-method", kMethodNames, arguments->options.color_method,
              "How colours are modelled (default: auto)");
+  add_overhead_options(*command, arguments->options.overhead);
   arguments->source.add_to(*command);
   return {command, [=] { return calibrate(*arguments); }};
 }

@@ -31,6 +31,7 @@ Command add_dewarp(CLI::App& app);
 Command add_field(CLI::App& app);
 Command add_mirror(CLI::App& app);
 Command add_sim(CLI::App& app);
+Command add_ssl(CLI::App& app);
 
 /// Adds an option that takes one of a few words, in any letter case.
 template <class T, std::size_t N, class Target>

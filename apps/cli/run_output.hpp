@@ -51,12 +51,14 @@ class RunOutput {
 };
 
 [[nodiscard]] std::unique_ptr<RunOutput> serial_output();
+[[nodiscard]] std::unique_ptr<RunOutput> ssl_output();
 [[nodiscard]] std::unique_ptr<RunOutput> record_output();
 
 /// One of each kind, in the order in which they are served: the most urgent first.
 [[nodiscard]] inline std::vector<std::unique_ptr<RunOutput>> all_run_outputs() {
   std::vector<std::unique_ptr<RunOutput>> outputs;
   outputs.push_back(serial_output());
+  outputs.push_back(ssl_output());
   outputs.push_back(record_output());
   return outputs;
 }

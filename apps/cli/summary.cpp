@@ -63,6 +63,7 @@ std::string geometry_summary(const GeometryLearning& geometry, View view) {
                              name_of(geometry.camera.optics), centimetres(geometry.range, 0)));
   text += bullet(fmt::format("The height is {}.", height_text(geometry)));
   text += bullet(check_text(geometry.check, view));
+  if (geometry.check.bands.empty()) return text;
   text += '\n' + fmt::format(kRow, "range, cm", "error, cm", "9 in 10 within");
   for (const GeometryCheck::Band& band : geometry.check.bands) {
     text += fmt::format(kRow, range_text(band), centimetres(band.median, 2),

@@ -7,6 +7,7 @@ ocellus_module(calibrate
           geometry/camera_unknowns.cpp geometry/directions.cpp geometry/geometry_learning.cpp
           geometry/yardsticks.cpp geometry/layout.cpp geometry/line_fit.cpp geometry/evidence.cpp
           geometry/field_survey.cpp geometry/origin.cpp
+          geometry/corners.cpp geometry/overhead_fit.cpp geometry/robot_scale.cpp
           geometry/scale.cpp geometry/starts.cpp geometry/trials.cpp geometry/verdict.cpp
   PUBLIC ocellus::vision)
 target_compile_options(ocellus_calibrate PRIVATE -fno-math-errno)

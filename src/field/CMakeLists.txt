@@ -10,7 +10,7 @@ endforeach()
 file(CONFIGURE OUTPUT presets.inc CONTENT "@entries@" @ONLY)
 
 ocellus_module(field
-  SOURCES color_words.cpp field.cpp parse_field.cpp presets.cpp spelling.cpp teams.cpp to_yaml.cpp yaml_entry.cpp
+  SOURCES color_words.cpp field.cpp parse_field.cpp presets.cpp spelling.cpp pitch.cpp teams.cpp to_yaml.cpp yaml_entry.cpp
   PUBLIC ocellus::core
   PRIVATE yaml-cpp)
 target_include_directories(ocellus_field PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

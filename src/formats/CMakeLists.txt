@@ -21,3 +21,4 @@ ocellus_module(formats
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml yaml-cpp)
 target_include_directories(ocellus_formats PRIVATE .)
 ocellus_precompile(ocellus_formats <nlohmann/json.hpp>)
+include(ssl/Packets.cmake)

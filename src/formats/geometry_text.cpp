@@ -91,6 +91,10 @@ std::string height_text(const GeometryLearning& geometry) {
 }
 
 std::string check_text(const GeometryCheck& check, View view) {
+  if (check.frames.empty()) {
+    return fmt::format("It rests on the corners that were given, and fits them to {:.1f} px.",
+                       check.residual_px);
+  }
   const std::string miss = fmt::format("typically {:.2f} px from the field's", check.residual_px);
   if (view == View::kOverhead) {
     return fmt::format("Parts of the lines that were left out of the fit are {}.", miss);

@@ -30,3 +30,7 @@ if(OCELLUS_GSTREAMER AND gstreamer_FOUND)
 else()
   target_sources(ocellus_io PRIVATE live/no_gstreamer.cpp)
 endif()
+
+find_package(ZLIB REQUIRED GLOBAL)
+target_sources(ocellus_io PRIVATE ssl_log_file.cpp udp.cpp)
+target_link_libraries(ocellus_io PRIVATE ZLIB::ZLIB)

@@ -9,6 +9,7 @@
 #include "ocellus/calibrate/color_learning.hpp"
 #include "ocellus/robot/cameras.hpp"
 #include "ocellus/vision/line_map.hpp"
+#include "overhead_update.hpp"
 #include "palette_update.hpp"
 
 namespace ocellus {
@@ -111,13 +112,21 @@ Result<Calibration> Calibrator::finish(const Profile* previous) const {
   }
   const Profile none;
   const Profile& before = previous != nullptr ? *previous : none;
-  const ColorAdvice advice{s.hints, colors_that_carry_over(before, s.field)};
-  Result<ColorLearning> learning = learn_colors(s.store, s.field, s.options, advice);
+  const auto [field, overhead] = overhead_facts(s.field, s.options.overhead, before);
+  const ColorAdvice advice{s.hints, colors_that_carry_over(before, field)};
+  Result<ColorLearning> learning = learn_colors(s.store, field, s.options, advice);
   if (!learning) return fail(learning.error());
+  if (learning->view != View::kOverhead && s.options.overhead != OverheadOptions{}) {
+    return fail("not_overhead",
+                "the options for an overhead camera were given, but the view is {}; leave them "
+                "out, or give --view overhead",
+                name_of(learning->view));
+  }
 
   Calibration calibration;
-  calibration.profile.field = s.field;
+  calibration.profile.field = field;
   calibration.profile.camera = {learning->view, s.store.full_size(), learning->hidden};
+  calibration.profile.camera.overhead = overhead;
   keep_setup(before, calibration.profile);
   calibration.problems = learning->problems;
   update_geometry(s.store, *learning, s.options, before, calibration);

@@ -22,8 +22,11 @@ void carry_over(const CameraSetup& before, CameraSetup& camera, std::vector<Prob
   camera.optics_origin = before.optics_origin;
   if (!before.placement) return;
   const bool same_height = !camera.height || camera.height == before.height;
-  if (before.view == camera.view && before.forward == camera.forward &&
-      before.flipped == camera.flipped && same_height) {
+  // A camera's number says nothing of where it is.
+  OverheadSetup overhead = before.overhead;
+  overhead.id = camera.overhead.id;
+  if (overhead == camera.overhead && before.view == camera.view &&
+      before.forward == camera.forward && before.flipped == camera.flipped && same_height) {
     camera.placement = before.placement;
   }
 }
@@ -35,7 +38,8 @@ void keep_better_lines(const FrameStore& store, const ColorLearning& colors, con
   Field& field = calibration.profile.field;
   const std::optional<Camera> camera = calibration.profile.camera.placed();
   if (!camera || !has_layout(field) || before.lines == field.lines ||
-      before.colors != field.colors || before.floor != field.floor) {
+      calibration.profile.camera.overhead.field_size || before.colors != field.colors ||
+      before.floor != field.floor) {
     return;
   }
   Field as_before = field;
@@ -80,7 +84,8 @@ void update_geometry(const FrameStore& store, const ColorLearning& colors,
   carry_over(before, camera, problems);
 
   if (!options.colors_only) {
-    GeometryAdvice advice{assumed_mounting(camera).axes, camera.height};
+    GeometryAdvice advice{assumed_mounting(camera).axes, camera.height, std::nullopt,
+                          camera.overhead, options.overhead.corners};
     // A mirror is never made and mounted quite as it was designed.
     const bool measured = camera.optics_origin == OpticsOrigin::kBoard ||
                           camera.optics_origin == OpticsOrigin::kImport;
@@ -105,6 +110,10 @@ void update_geometry(const FrameStore& store, const ColorLearning& colors,
       problems.back().message +=
           " Or the profile's optics are not this camera's: calibrate into a new profile to learn "
           "them from the lines.";
+    }
+    if (camera.view == View::kOverhead && !advice.corners) {
+      problems.back().message +=
+          " A field of another size needs --field-size, and one with few lines needs --corners.";
     }
     problems.push_back(
         camera.placement

@@ -15,6 +15,8 @@ struct GeometryAdvice {
   Mat3 axes;
   std::optional<double> height;
   std::optional<Optics> optics;  ///< Kept as they are: only their mounting is learned.
+  OverheadSetup overhead;
+  std::optional<std::array<Vec2, 4>> corners;  ///< As in `OverheadOptions`.
 };
 
 /// How a camera did on frames that were left out of its fit.
@@ -34,7 +36,7 @@ struct GeometryCheck {
     double worst_tenth = 0;
   };
 
-  std::vector<Frame> frames;
+  std::vector<Frame> frames;  ///< None for a camera that rests on given corners.
   std::vector<Band> bands;
   double residual_px = 0;  ///< The median over the frames that were located.
 };

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
 #include "ocellus/color/palette.hpp"
 #include "ocellus/core/executor.hpp"
+#include "ocellus/vision/overhead_setup.hpp"
 #include "ocellus/vision/view.hpp"
 
 namespace ocellus {
@@ -16,6 +18,20 @@ struct Hint {
   int x = 0;
   int y = 0;
   Label label = kUnknown;
+};
+
+/// What may be told of an overhead camera. `OverheadSetup` explains the first four. What is left
+/// out, the corners apart, stays as the earlier profile has it.
+struct OverheadOptions {
+  std::optional<int> id;
+  std::optional<FieldPart> part;
+  std::optional<Forward> x_towards;
+  std::optional<Vec2> field_size;
+  std::array<std::optional<double>, 2> robot_heights;  ///< Of the blue team and the yellow.
+  /// The pixels of the corners of the camera's part of the field, in any order.
+  std::optional<std::array<Vec2, 4>> corners;
+
+  friend bool operator==(const OverheadOptions&, const OverheadOptions&) = default;
 };
 
 struct CalibrationOptions {
@@ -32,6 +48,7 @@ struct CalibrationOptions {
   std::optional<double> height;  ///< Of the camera or the mirror above the floor, in metres.
   std::optional<Forward> forward;
   std::optional<bool> flipped;
+  OverheadOptions overhead;
 };
 
 }  // namespace ocellus

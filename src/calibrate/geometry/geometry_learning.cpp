@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "ocellus/core/statistics.hpp"
+#include "overhead_fit.hpp"
 #include "steps.hpp"
 
 namespace ocellus {
@@ -41,14 +42,28 @@ class Learner {
     learning_.fixtures = evidence_.fixtures;
     learning_.check = trials.check;
     learning_.range = range_of(evidence_, *solution);
-    learning_.camera = colors_.view == View::kOverhead
-                           ? over_field(*solution, evidence_.field, store_)
-                           : on_robot(solution->camera, advice_.axes, store_, colors_,
-                                      evidence_.field.floor.color);
+    if (colors_.view == View::kOverhead) {
+      const Result<Camera> camera = hang_over_field(*solution);
+      if (!camera) return fail(camera.error());
+      learning_.camera = *camera;
+    } else {
+      learning_.camera =
+          on_robot(solution->camera, advice_.axes, store_, colors_, evidence_.field.floor.color);
+    }
     return std::move(learning_);
   }
 
  private:
+  // Each part of the view has had a pose of its own so far, but all share one.
+  [[nodiscard]] Result<Camera> hang_over_field(const Solution& solution) const {
+    const LineMap lines(*evidence_.field.lines);
+    return over_field(solution, evidence_.field, store_, advice_.overhead)
+        .map([&](const Camera& camera) {
+          const FixedView view{{}, pooled(evidence_), &lines, evidence_.unit};
+          return fit_fixed(camera, view, freedom_, {0.7, 0.4, 0.25});
+        });
+  }
+
   // Robots on larger fields are taller, but not in proportion.
   [[nodiscard]] double usual_height() const {
     return 0.2 * std::sqrt(norm(LineMap(*evidence_.field.lines).corner()) / 1.2);
@@ -95,6 +110,7 @@ class Learner {
   // Home fields are taped by hand, and some to older rules. Believing the description would bend
   // the camera to fit it.
   Result<> measure_field(Solution& solution) {
+    if (advice_.overhead.field_size) return {};
     const FieldSurvey survey = survey_field(evidence_, store_, colors_, solution, freedom_);
     learning_.scale_error = survey.scale_error;
     if (survey.problem) learning_.problems.push_back(*survey.problem);
@@ -160,13 +176,7 @@ class Learner {
       }
     } else if (!seen) {
       learning_.height_source = HeightSource::kGuess;
-      learning_.problems.push_back(
-          {"needs_height",
-           fmt::format(
-               "The frames do not show how high the camera is, so {:.2g} m is a guess. That "
-               "does not affect the floor, but it does a ball's position. Measure from the floor "
-               "to the {}, and give it with --height.",
-               fitted, mirror_ ? "mirror's middle" : "lens")});
+      learning_.problems.push_back(height_is_a_guess(fitted, colors_.view, mirror_));
     }
     learning_.height_error = height.error * height.value;
     if (height.value == fitted) return {};
@@ -214,15 +224,73 @@ class Learner {
   GeometryLearning learning_;
 };
 
+bool has_boundary(const Field& field) {
+  const Vec2 corner = LineMap(*field.lines).corner();
+  return std::ranges::any_of(field.lines->segments, [&](const LineSegment& line) {
+    return std::abs(line.from.y + line.to.y) > 1.99 * corner.y;
+  });
+}
+
+// Where walls bound the play, a boundary is often painted all the same, or their tops pass for one.
+LineEvidence with_boundary(LineEvidence evidence) {
+  const auto [x, y] = LineMap(*evidence.field.lines).corner();
+  std::vector<LineSegment>& lines = evidence.field.lines->segments;
+  lines.insert(lines.end(),
+               {{{-x, -y}, {x, -y}}, {{-x, y}, {x, y}}, {{-x, -y}, {-x, y}}, {{x, -y}, {x, y}}});
+  return evidence;
+}
+
+// Walls' tops are nearer to the camera than the floor is, and then the true lines fit better alone.
+Camera without_boundary(const GeometryLearning& bounded, const LineEvidence& evidence,
+                        const GeometryAdvice& advice) {
+  constexpr double kClearGain = 0.6;
+  const LineMap lines(*evidence.field.lines);
+  const FixedView view{{}, pooled(evidence), &lines, evidence.unit};
+  const auto scatter = [&](const Camera& camera) {
+    std::vector<double> misses;
+    for (const FloorMark& mark : marks_of(camera, view.points)) {
+      const LineMatch match = lines.match(mark);
+      if (match.misfit < 2 * view.unit) misses.push_back(match.distance_px);
+    }
+    return quantile(misses, 0.75);
+  };
+  const Freedom freedom{.optics = !advice.optics,
+                        .height = bounded.height_source != HeightSource::kGiven};
+  const Camera alone = fit_fixed(bounded.camera, view, freedom, {1, 0.7, 0.4, 0.25});
+  return scatter(alone) < kClearGain * scatter(bounded.camera) ? alone : bounded.camera;
+}
+
 }  // namespace
 
 Result<GeometryLearning> learn_geometry(const FrameStore& store, const Field& field,
                                         const ColorLearning& colors, const GeometryAdvice& advice,
                                         Executor& executor) {
-  return gather_evidence(store, field, colors, executor)
-      .and_then([&](const LineEvidence& evidence) {
-        return Learner(evidence, store, colors, advice).learn();
-      });
+  Result<LineEvidence> evidence = gather_evidence(store, field, colors, executor);
+  const auto from_lines = [&](const LineEvidence& lines) {
+    return Learner(lines, store, colors, advice).learn();
+  };
+  if (colors.view != View::kOverhead) return evidence.and_then(from_lines);
+
+  // A tape measure or the robots tell a field's size better than lines do that are thinner than the
+  // blur, or of whatever tape a lab had.
+  if (evidence && (advice.overhead.field_size || field.markers != Markers::kNone)) {
+    evidence->field.lines->width.reset();
+  }
+  Result<GeometryLearning> learning =
+      advice.corners ? learn_from_corners(*advice.corners, store.full_size(), field,
+                                          evidence ? &*evidence : nullptr, advice)
+                     : evidence.and_then(from_lines);
+  if (!learning && !advice.corners && evidence && !has_boundary(field)) {
+    if (auto bounded = from_lines(with_boundary(*evidence))) {
+      learning = std::move(bounded);
+      learning->field = field;
+      learning->camera = without_boundary(*learning, *evidence, advice);
+    }
+  }
+  if (!learning) return learning;
+  if (field.lines) learning->field.lines->width = field.lines->width;
+  check_scale_by_robots(store, colors, *learning);
+  return learning;
 }
 
 double line_support(const FrameStore& store, const Field& field, const ColorLearning& colors,

@@ -93,6 +93,17 @@ int landmarks_in_place(const Camera& camera, const Field& field, const FrameStor
   return count;
 }
 
+Vec2 middle_of_view(const Camera& camera) {
+  return camera.floor_point(Vec2{0.5 * camera.size.width, 0.5 * camera.size.height})
+      .value_or(Vec2{});
+}
+
+bool is_as_told(const Camera& camera, const OverheadSetup& setup) {
+  const Vec2 middle = middle_of_view(camera);
+  return (!setup.x_towards || dot(x_in_image(camera), way_of(*setup.x_towards)) > 0.5) &&
+         setup.part.x * middle.x >= 0 && setup.part.y * middle.y >= 0;
+}
+
 }  // namespace
 
 Camera on_robot(Camera camera, const Mat3& assumed_axes, const FrameStore& store,
@@ -118,7 +129,18 @@ Camera on_robot(Camera camera, const Mat3& assumed_axes, const FrameStore& store
   return camera;
 }
 
-Camera over_field(const Solution& solution, const Field& field, const FrameStore& store) {
+Vec2 way_of(Forward side) {
+  constexpr std::array<Vec2, 4> kWays{{{0, -1}, {0, 1}, {-1, 0}, {1, 0}}};
+  return kWays.at(static_cast<std::size_t>(side));
+}
+
+Vec2 x_in_image(const Camera& overhead) {
+  const Vec2 way{overhead.mounting.axes.x.x, overhead.mounting.axes.y.x};
+  return way / norm(way);
+}
+
+Result<Camera> over_field(const Solution& solution, const Field& field, const FrameStore& store,
+                          const OverheadSetup& setup) {
   constexpr int kClearLead = 5;
   const auto from = [&](const Pose& pose) {
     Camera camera = solution.camera;
@@ -129,14 +151,29 @@ Camera over_field(const Solution& solution, const Field& field, const FrameStore
   // The views of an overhead camera share one pose, which is its place on the field.
   const auto support = [](const std::optional<PoseFit>& fit) { return fit ? fit->support : 0; };
   const Pose pose = std::ranges::max(solution.poses, {}, support).value_or(PoseFit{}).pose;
-  if (!LineMap(solution.layout.lines()).symmetric()) return from(pose);
+  std::vector<Camera> cameras{from(pose)};
+  if (LineMap(solution.layout.lines()).symmetric()) cameras.push_back(from(opposite(pose)));
+  std::erase_if(cameras, [&](const Camera& camera) { return !is_as_told(camera, setup); });
+  if (cameras.empty()) {
+    const Camera camera = from(pose);
+    const Vec2 middle = middle_of_view(camera);
+    const Vec2 way = x_in_image(camera);
+    return fail("wrong_part",
+                "The lines put the middle of the image at x = {:.2f}, y = {:.2f} m with +x towards "
+                "its {}, or on a symmetric field, the other way round. Check --part and "
+                "--x-towards.",
+                middle.x, middle.y,
+                std::abs(way.x) > std::abs(way.y) ? (way.x > 0 ? "right" : "left")
+                                                  : (way.y > 0 ? "bottom" : "top"));
+  }
+  if (cameras.size() == 1) return cameras.front();
 
-  const int lead = landmarks_in_place(from(pose), field, store) -
-                   landmarks_in_place(from(opposite(pose)), field, store);
+  const int lead =
+      landmarks_in_place(cameras[0], field, store) - landmarks_in_place(cameras[1], field, store);
   // Where no landmark tells, the field's x leads to the right of the image, or else up it.
   const bool right_way =
       std::abs(lead) >= kClearLead ? lead > 0 : dot(towards(pose.heading), {0.3, 1}) > 0;
-  return from(right_way ? pose : opposite(pose));
+  return cameras[right_way ? 0 : 1];
 }
 
 }  // namespace ocellus

@@ -96,6 +96,7 @@ struct Trials {
 
 [[nodiscard]] Problem lines_do_not_fit();
 [[nodiscard]] Problem lines_fit_twice();
+[[nodiscard]] Problem height_is_a_guess(double height, View view, bool of_mirror);
 [[nodiscard]] Problem walls_elsewhere(const Field& field, double scale);
 [[nodiscard]] Problem lines_other_width(double described, double found);
 [[nodiscard]] Problem lines_moved(const Lines& described, const Lines& found);
@@ -123,8 +124,27 @@ struct Trials {
 [[nodiscard]] Camera on_robot(Camera camera, const Mat3& assumed_axes, const FrameStore& store,
                               const ColorLearning& colors, Label floor);
 
-/// An overhead camera in the field frame.
-[[nodiscard]] Camera over_field(const Solution& solution, const Field& field,
-                                const FrameStore& store);
+/// An overhead camera in the field frame. Refuses one that is not as `setup` says.
+[[nodiscard]] Result<Camera> over_field(const Solution& solution, const Field& field,
+                                        const FrameStore& store, const OverheadSetup& setup);
+
+/// The directions in the image, of length 1, of a side and of the field's x axis.
+[[nodiscard]] Vec2 way_of(Forward side);
+[[nodiscard]] Vec2 x_in_image(const Camera& overhead);
+
+// corners.cpp
+
+/// An overhead camera from the pixels of four corners, in place of all the steps above. `evidence`
+/// is null if no lines show; if they do, they give the lens's distortion.
+[[nodiscard]] Result<GeometryLearning> learn_from_corners(const std::array<Vec2, 4>& given,
+                                                          Size size, const Field& field,
+                                                          const LineEvidence* evidence,
+                                                          const GeometryAdvice& advice);
+
+// robot_scale.cpp
+
+/// Lines look the same on a field of any size, but robots do not. Adds a problem if they disagree.
+void check_scale_by_robots(const FrameStore& store, const ColorLearning& colors,
+                           GeometryLearning& learning);
 
 }  // namespace ocellus

@@ -79,6 +79,15 @@ Problem lines_fit_twice() {
       "and with more of the lines and their corners in view."};
 }
 
+Problem height_is_a_guess(double height, View view, bool of_mirror) {
+  return {"needs_height",
+          fmt::format("The frames do not show how high the camera is, so {:.2g} m is a guess. That "
+                      "does not affect the floor, but it does a {} position. Measure from the "
+                      "floor to the {}, and give it with --height.",
+                      height, view == View::kOverhead ? "robot's or a ball's" : "ball's",
+                      of_mirror ? "mirror's middle" : "lens")};
+}
+
 std::optional<double> wrong_line_width(const LineEvidence& evidence, const Camera& camera,
                                        double tolerated) {
   struct Width {
