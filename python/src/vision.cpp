@@ -53,6 +53,8 @@ void bind_scene(py::module_& module) {
                                                          : std::nullopt;
                              })
       .def_property_readonly("confidence", [](Found self) { return self.seen.confidence; })
+      .def_property_readonly("id", [](Found self) { return self.seen.id; })
+      .def_property_readonly("heading", [](Found self) { return self.seen.heading; })
       .def_property_readonly("track", [](Found self) { return self.seen.track; });
   show_attributes(object, {"kind", "pixel", "confidence"});
 
