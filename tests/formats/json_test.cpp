@@ -54,6 +54,19 @@ TEST(ProfileJson, TheFirstFormatStaysReadable) {
   EXPECT_EQ(profile.field.name_of(profile.palette.table[{20, 110, 240}]), "unknown");
 }
 
+TEST(ProfileJson, TheThirdFormatStaysReadable) {
+  const std::string sample = bytes_of(SAMPLES "/format-3.json");
+  const Profile profile = parse_profile(sample, "sample").value();
+  EXPECT_EQ(Json::parse(to_json(profile)), Json::parse(sample));
+  EXPECT_EQ(profile.serial.value().baud, 230400);
+  EXPECT_EQ(profile.camera.sensor.value().values.at("format"), SensorValue("yuyv"));
+  ASSERT_EQ(profile.camera_count(), 3);
+  const Profile& rear = profile.camera_at(1);
+  EXPECT_EQ(rear.camera.mount, (Mount{{-0.08, 0.01}, 3.14}));
+  EXPECT_EQ(rear.field.name_of(rear.palette.table[{40, 140, 60}]), "field");
+  EXPECT_EQ(profile.camera_at(2).camera.overhead.id, 2);
+}
+
 TEST(ProfileJson, KeepsWhatItDoesNotKnowAndNothingStale) {
   Json earlier = Json::parse(to_json(made_profile(1, "vsss")));
   earlier["drive"] = {{"latency", 0.08}};
