@@ -40,7 +40,7 @@ def check_channels(frames: list[Any], field: str, counts: Counter[tuple[str, str
 
     def watch(kind: str, arrays: list[Any], format: str) -> None:
         vision = ocellus.Vision(profile, stills=True)
-        scenes = (vision.process(array, format, range="full") for array in arrays for _ in range(16))
+        scenes = (vision.process(each, format, range="full") for each in arrays for _ in range(16))
         counts["run", kind, any(SWAPPED in scene.events for scene in scenes)] += 1
 
     profile = learn(frames, "bgr")

@@ -1,5 +1,6 @@
 #include "console.hpp"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,6 +16,7 @@ namespace ocellus::cli {
 namespace {
 
 bool bar_is_showing = false;
+bool waits_to_tell = true;
 
 bool is_terminal(int descriptor) {
   const char* kind = std::getenv("TERM");
@@ -24,6 +26,11 @@ bool is_terminal(int descriptor) {
 bool put(std::FILE* stream, std::string_view text) {
   return std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
          std::fflush(stream) == 0;
+}
+
+bool may_tell() {
+  pollfd messages{.fd = STDERR_FILENO, .events = POLLOUT};
+  return waits_to_tell || ::poll(&messages, 1, 0) != 0;
 }
 
 void erase_bar() {
@@ -40,9 +47,12 @@ Result<> print(std::string_view text) {
 }
 
 void tell(std::string_view kind, std::string_view message) noexcept {
+  if (!may_tell()) return;
   erase_bar();
   for (const std::string_view part : {kind, {": "}, message, {"\n"}}) put(stderr, part);
 }
+
+void never_wait_to_tell() { waits_to_tell = false; }
 
 bool prints_in_color() { return is_terminal(STDOUT_FILENO) && std::getenv("NO_COLOR") == nullptr; }
 
@@ -58,7 +68,7 @@ void Progress::advance() {
   const auto now = std::chrono::steady_clock::now();
   if (now - drawn_at_ < kPeriod && done_ != total_) return;
   drawn_at_ = now;
-  if (!is_terminal(STDERR_FILENO)) return;
+  if (!is_terminal(STDERR_FILENO) || !may_tell()) return;
 
   std::string state = counted(done_, "frame");
   if (total_) {

@@ -16,6 +16,9 @@ namespace ocellus::cli {
 /// Writes `kind: message` to standard error.
 void tell(std::string_view kind, std::string_view message) noexcept;
 
+/// From now on, a message for which standard error has no room is dropped.
+void never_wait_to_tell();
+
 /// Whether standard output is a terminal that shows colours.
 [[nodiscard]] bool prints_in_color();
 

@@ -93,6 +93,7 @@ class LiveFeed final : public Feed {
         seconds_(seconds.value_or(INFINITY)) {
     for (const CameraFeed::Camera& camera : cameras) names_.push_back(camera.source);
     end_on_signals();
+    never_wait_to_tell();
   }
 
   Result<std::span<const News>> next() override {

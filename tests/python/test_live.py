@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import select
 import shutil
 import signal
 import subprocess
@@ -38,10 +39,10 @@ class Bench:
         (self.path / "draft").write_text("".join(f"{key} {facts[key]}\n" for key in facts))
         (self.path / "draft").rename(self.path / name)
 
-    def start(self, *arguments):
+    def start(self, *arguments, stderr=subprocess.PIPE):
         self.started.append(subprocess.Popen(
             ["ocellus", *map(str, arguments)], cwd=self.path, env=self.env, text=True,
-            stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
+            stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=stderr))
         return self.started[-1]
 
     def finish(self, *arguments, status=0):
@@ -171,6 +172,21 @@ def test_a_reader_that_stalls_holds_nothing_up(bench, plain):
     assert process.wait(timeout=60) == 0
 
 
+def test_packets_go_on_while_nothing_printed_is_read(bench, plain):
+    bench.plug()
+    master, port = os.openpty()
+    process = bench.start("run", "/dev/video0", "--profile", plain, "--json", "--serial",
+                          os.ttyname(port), "--baud", 921600, stderr=subprocess.STDOUT)
+    fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, 4096)
+    for _ in range(40):
+        assert select.select([master], [], [], 30)[0]
+        os.read(master, 4096)
+    process.send_signal(signal.SIGTERM)
+    assert process.wait(timeout=60) == 0
+    os.close(master)
+    os.close(port)
+
+
 def test_named_cameras_give_one_scene_and_one_may_be_lost(bench, plain, folder, frames, ball):
     shutil.copy(plain, bench.path / "robot.json")
     shutil.copytree(folder / "frames", bench.path / "rear")
@@ -243,6 +259,10 @@ def test_gstreamers_test_source_runs_to_its_end(bench, saved, profile):
     lines, _ = bench.finish("run", source + ",format=Y444,framerate=50/1", "--profile", saved)
     periods = 50 * np.diff([line["t"] for line in lines])
     assert len(lines) > 0 and 2 * np.sum(abs(periods - periods.round()) > 0.01) <= len(periods)
+
+    bench.finish("calibrate", source, "--field", "rcj-2020", "-o", "solid.json", "--colors-only")
+    _, told = bench.finish("run", source + " ! identity", "--profile", "solid.json")
+    assert "identity, not videotestsrc" in told
 
     for wrong, cause in [("gst:nosuchsrc", 'no element "nosuchsrc"'),
                          ("gst:videotestsrc", "gives 320x240"),

@@ -117,7 +117,11 @@ class GstreamerStream final : public Stream {
   }
 
   [[nodiscard]] SensorSettings mode() const override {
-    return mode_settings("gstreamer", name_of(layout_.format), layout_.size, rate_);
+    SensorSettings settings =
+        mode_settings("gstreamer", name_of(layout_.format), layout_.size, rate_);
+    // Whatever sets a source that is not known here is in the text.
+    if (!controls_) settings.values["pipeline"] = text_;
+    return settings;
   }
 
   Controls* controls() override { return controls_.get(); }
