@@ -42,8 +42,6 @@ void bind_scene(py::module_& module) {
                                  "A ball, a landmark or an obstacle that is in view.");
   object.def_readonly("kind", &OwnedObject::kind)
       .def_readonly("camera", &OwnedObject::camera, "The one whose frame has its pixel and box.")
-      .def_property_readonly("id", [](Found self) { return self.seen.id; })
-      .def_property_readonly("heading", [](Found self) { return self.seen.heading; })
       .def_property_readonly("pixel", [](Found self) { return as_tuple(self.seen.pixel); })
       .def_property_readonly("box", [](Found self) { return as_tuple(self.seen.box); })
       .def_property_readonly("position", [](Found self) { return as_tuple(self.seen.position); })
