@@ -18,14 +18,17 @@ struct Pair {
   int weight = 0;  // A dark probe is mostly noise and stray light.
 };
 
-float median_shift(std::span<Pair> pairs, int total_weight, std::uint8_t Rgb::* channel) {
-  const auto gain = [&](const Pair& pair) {
-    return (pair.now.*channel + kBlackLevel) / (pair.before.*channel + kBlackLevel);
-  };
-  std::ranges::sort(pairs, {}, gain);
+float median_shift(std::span<const Pair> pairs, int total_weight, std::uint8_t Rgb::* channel) {
+  std::array<std::pair<float, int>, kMostPairedProbes> room;
+  const std::span gains = std::span(room).first(pairs.size());
+  std::ranges::transform(pairs, gains.begin(), [&](const Pair& pair) {
+    return std::pair((pair.now.*channel + kBlackLevel) / (pair.before.*channel + kBlackLevel),
+                     pair.weight);
+  });
+  std::ranges::sort(gains, {}, &std::pair<float, int>::first);
   int below = 0;
-  for (const Pair& pair : pairs) {
-    if (below += pair.weight; 2 * below >= total_weight) return std::log(gain(pair));
+  for (const auto& [gain, weight] : gains) {
+    if (below += weight; 2 * below >= total_weight) return std::log(gain);
   }
   return 0;
 }

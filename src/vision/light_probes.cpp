@@ -53,12 +53,12 @@ LightProbes::LightProbes(Size frame, const Mask& hidden, View view) {
   }
 }
 
-void LightProbes::read(const ImageView& frame, std::span<Rgb> colors) const {
+void LightProbes::read(const ImageView& frame, std::span<Rgb> colors, std::size_t first) const {
   rows::visit(frame.format, [&]<class Row>(std::type_identity<Row>) {
     // Copies, as the compiler must assume that writing a colour could change anything else.
     const ImageView image = frame;
     const YuvDecoder decode(image.range);
-    const std::span places = std::span(places_).first(colors.size());
+    const std::span places = std::span(places_).subspan(first, colors.size());
     for (Rgb* color = colors.data(); const Place& place : places) {
       *color++ = decode(mean_of_run(Row(image, place.y), place.run));
     }

@@ -89,15 +89,22 @@ LightReading LightWatch::update(const ImageView& frame, const Palette& palette, 
                                                             : LightReading{};
 }
 
+void LightWatch::read_the_rest(const ImageView& frame) {
+  std::ranges::copy(now_, all_.begin());
+  probes_.read(frame, std::span(all_).subspan(now_.size()), now_.size());
+}
+
 void LightWatch::compare_with_last_frame(const Palette& palette) {
   const RoughChange change = rough_change(before_, now_);
   const float roughly = steps_.in(change.shift);
   stirs_.add(roughly, change.turmoil);
   // A rough shift understates a large one, so beyond a whole step it need not stand out.
-  const bool stands_out = stirs_.is_continuous() && roughly > kHalfStep &&
-                          (suspicion_ || roughly > std::min(1.1F, 2.2F * stirs_.usual_shift()));
+  const bool stands_out =
+      roughly > kHalfStep && stirs_.is_continuous() &&
+      (suspicion_ || roughly > std::clamp(2.2F * stirs_.usual_shift(), 0.65F, 1.1F));
   const std::optional<LogColor> shift = stands_out ? agreed_shift(before_, now_) : std::nullopt;
-  if (shift && steps_.in(*shift) > kHalfStep) add_to_suspicion(*shift, palette);
+  if (shift && steps_.in(*shift) > (suspicion_ ? kHalfStep : 0.75F))
+    add_to_suspicion(*shift, palette);
   sweep_ = sweep_ + shift.value_or(change.shift);
   const float jump = change.shift.brightness();
   jumps_ = {std::max(jumps_[0], -jump), std::max(jumps_[1], jump)};
@@ -123,7 +130,7 @@ void LightWatch::add_to_suspicion(LogColor shift, const Palette& palette) {
 
 LightReading LightWatch::follow(Suspicion& suspicion, const ImageView& frame,
                                 const Palette& palette, float unrest) {
-  probes_.read(frame, all_);
+  read_the_rest(frame);
   suspicion.floor += sum_class(all_, RelitTable(palette.table, suspicion.shift), field_.floor.color,
                                color_of(floor_ + suspicion.shift));
   ++suspicion.floor_frames;
@@ -205,7 +212,7 @@ float LightWatch::least_tint() const { return std::max(steps_.tint, 4 * tint_noi
 
 LightReading LightWatch::read_floor(const ImageView& frame, const Palette& palette, float unrest) {
   frames_to_reading_ = kBetweenReadings;
-  probes_.read(frame, all_);
+  read_the_rest(frame);
   const Label label = field_.floor.color;
   const Rgb usual = floorless_ > 0 ? palette.find(label)->typical : color_of(floor_);
   const ColorSum floor = sum_class(all_, palette.table, label, usual);

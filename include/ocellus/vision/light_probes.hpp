@@ -23,8 +23,8 @@ class LightProbes {
   /// How many can be afforded in every frame.
   [[nodiscard]] std::size_t few() const { return size() / kMore; }
 
-  /// Fills `colors` from the first probes.
-  void read(const ImageView& frame, std::span<Rgb> colors) const;
+  /// Fills `colors` from successive probes.
+  void read(const ImageView& frame, std::span<Rgb> colors, std::size_t first = 0) const;
 
   /// How likely a probe is to show floor, before anything is known of the colours.
   [[nodiscard]] float floor_odds(std::size_t probe) const { return places_[probe].odds; }

@@ -88,6 +88,7 @@ class LightWatch {
     int floor_frames = 0;
   };
 
+  void read_the_rest(const ImageView& frame);
   void compare_with_last_frame(const Palette& palette);
   void add_to_suspicion(LogColor shift, const Palette& palette);
   LightReading follow(Suspicion& suspicion, const ImageView& frame, const Palette& palette,
