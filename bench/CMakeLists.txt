@@ -13,7 +13,7 @@ add_library(native_loop MODULE native_loop.cpp)
 target_link_libraries(native_loop PRIVATE ocellus::io)
 ocellus_warnings(native_loop)
 
-foreach(survey flicker lights rigs robots worlds)
+foreach(survey flicker knocks lights rigs robots worlds)
   add_executable(ocellus_${survey} rendered_${survey}.cpp)
   target_include_directories(ocellus_${survey} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(ocellus_${survey} PRIVATE ocellus::io ocellus::sim)

@@ -8,6 +8,6 @@ ocellus_module(calibrate
           geometry/yardsticks.cpp geometry/layout.cpp geometry/line_fit.cpp geometry/evidence.cpp
           geometry/field_survey.cpp geometry/origin.cpp
           geometry/corners.cpp geometry/overhead_fit.cpp geometry/robot_scale.cpp
-          geometry/scale.cpp geometry/starts.cpp geometry/trials.cpp geometry/verdict.cpp
+          geometry/camera_refit.cpp geometry/scale.cpp geometry/starts.cpp geometry/trials.cpp geometry/verdict.cpp
   PUBLIC ocellus::vision)
 target_compile_options(ocellus_calibrate PRIVATE -fno-math-errno)

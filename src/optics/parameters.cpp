@@ -83,6 +83,31 @@ void check(const FreeForm& mirror, Rules& rules) {
 
 }  // namespace
 
+Vec2 centre_of(const Optics& optics) {
+  return std::visit(
+      [](const auto& model) {
+        if constexpr (requires { model.intrinsics; }) {
+          return model.intrinsics.centre;
+        } else {
+          return model.centre;
+        }
+      },
+      optics);
+}
+
+void move_in_image(Optics& optics, Vec2 shift, double zoom) {
+  const auto move = [&]<class Member>(std::string_view name, Member& member) {
+    if constexpr (std::same_as<Member, Vec2>) {
+      member = member + shift;
+    } else if constexpr (std::same_as<Member, double>) {
+      constexpr auto kInPixels =
+          std::to_array<std::string_view>({"fx", "fy", "skew", "focal", "radius"});
+      if (std::ranges::count(kInPixels, name) > 0) member *= zoom;
+    }
+  };
+  std::visit([&](auto& model) { for_each_parameter(model, move); }, optics);
+}
+
 Result<> check_optics(const Optics& optics) {
   Rules rules;
   std::visit(

@@ -3,6 +3,7 @@ ocellus_module(robot
     cameras.cpp channel_order.cpp exposure/choice.cpp exposure/meter.cpp rig/rig.cpp
     rig/scene_fusion.cpp
     overhead_update.cpp
+    mirror_keeper.cpp
     light/adaptation.cpp light/evidence.cpp light/floor_belief.cpp light/lesson.cpp
     light/repertoire.cpp light/tutor.cpp
     tour/floor_things.cpp tour/itinerary.cpp tour/lessons.cpp tour/navigator.cpp tour/pilot.cpp

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "light/adaptation.hpp"
+#include "mirror_keeper.hpp"
 #include "ocellus/color/segmenter.hpp"
 #include "ocellus/vision/object_finder.hpp"
 #include "ocellus/vision/ridges.hpp"
@@ -53,7 +54,8 @@ struct Vision::State {
       robots.emplace(profile);
       scene.objects.reserve(RobotFinder::kMostRobots + finder.targets().size());
     }
-    scene.events.reserve(4);
+    if (!options.stills && MirrorKeeper::can_keep(profile)) keeper.emplace(profile, options);
+    scene.events.reserve(6);
     follow_palette();
   }
 
@@ -75,6 +77,16 @@ struct Vision::State {
     wall = walls && palette->find(walls->color) != nullptr ? walls->color : kUnknown;
     if (ranging) ranging->use(*palette);
     return true;
+  }
+
+  void use(CameraSetup refitted) {
+    palette.reset();
+    segmenters.clear();
+    profile.camera = std::move(refitted);
+    ranging.emplace(profile, *camera.placed(), *camera.placement);
+    follow_palette();
+    // That keeps the robot in its half of a symmetric field.
+    if (const std::optional<Pose> pose = keeper->last_pose()) ranging->place(*pose);
   }
 
   struct Ready {
@@ -101,6 +113,7 @@ struct Vision::State {
   std::span<const Blob> blobs;
   std::optional<Robots> robots;
   std::optional<Ranging> ranging;
+  std::optional<MirrorKeeper> keeper;
   Scene scene;
 };
 
@@ -132,6 +145,8 @@ Result<const Scene*> Vision::process(const ImageView& frame, double time, const 
 
   s.scene.time = time;
   s.scene.events.clear();
+  if (auto refitted = s.keeper ? s.keeper->collect(s.scene) : std::nullopt)
+    s.use(*std::move(refitted));
   s.adaptation.before(frame, s.scene);
   s.follow_palette();
   s.blobs = s.segmenter->blobs(frame);
@@ -160,6 +175,7 @@ Result<const Scene*> Vision::process(const ImageView& frame, double time, const 
   s.scene.floor_outline.reserve(2 * static_cast<std::size_t>(s.grid.height()));
   s.scene.floor_outline.assign(s.outline.corners().begin(), s.outline.corners().end());
   if (s.ranging) s.ranging->complete(frame, around, motion, s.scene);
+  if (s.keeper) s.keeper->watch(frame, s.outline, *s.palette, s.scene);
   s.adaptation.after(frame, s.grid, s.scene);
   return &s.scene;
 }
@@ -175,6 +191,13 @@ Profile Vision::profile() const {
 }
 
 bool Vision::roll_back() { return state_->adaptation.roll_back(); }
+
+bool Vision::roll_back_camera() {
+  std::optional<CameraSetup> calibrated =
+      state_->keeper ? state_->keeper->roll_back() : std::nullopt;
+  if (calibrated) state_->use(*calibrated);
+  return calibrated.has_value();
+}
 
 LabelImage Vision::labels(const ImageView& frame) {
   State& s = *state_;

@@ -4,7 +4,7 @@ ocellus_module(vision
           object_placer.cpp obstacles.cpp pose_fit.cpp pose_search.cpp
           edge_fit.cpp edge_trace.cpp landmark_localiser.cpp landmark_search.cpp
           pose_filter.cpp scenery.cpp slivers.cpp
-          floor_gauge.cpp floor_guess.cpp frame_shift.cpp light_probes.cpp light_watch.cpp stir_log.cpp
+          floor_gauge.cpp rig_watch.cpp floor_guess.cpp frame_shift.cpp light_probes.cpp light_watch.cpp stir_log.cpp
           patch.cpp ridges.cpp target.cpp tracker.cpp
           robots/field_merge.cpp robots/loose_tag.cpp robots/robot_finder.cpp
           robots/robot_tracker.cpp robots/tag_reader.cpp

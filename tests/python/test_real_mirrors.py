@@ -11,6 +11,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import ocellus
+
 DATA = Path(__file__).resolve().parents[3] / "shared/data/omni"
 JUNIOR = DATA / "soccer-junior-omicron"
 MIDDLE = DATA / "soccer-msl-minho"
@@ -151,3 +153,32 @@ def test_distances_follow_the_teams_own_table(team, run, on_floor, tmp_path):
         print("{:.0f} px: theirs {:.2f} m, ours {:.2f}, from {:.2f} to {:.2f}".format(*row))
     # A table may start at the robot's edge, so only its slope must agree.
     assert np.polyfit(theirs, ours, 1)[0] == pytest.approx(1, abs=0.12)
+    check_knock(profile, frames)
+
+
+def check_knock(profile, frames):
+    """Plays the frames as they are, and then as if the mirror had slid by a hundredth."""
+    cv2 = pytest.importorskip("cv2")
+    pictures = [cv2.imread(str(path)) for path in frames]
+    shift = round(len(pictures[0]) / 100)
+    slid = [np.roll(picture, (shift, -shift), axis=(0, 1)) for picture in pictures]
+    calibrated = ocellus.Profile.load(profile)
+    vision = ocellus.Vision(calibrated)
+
+    def events(pictures):
+        return [event for i in range(200)
+                for event in vision.process(pictures[i // 10 % len(pictures)], format="bgr").events
+                if event.startswith("camera")]
+
+    def places(profile, pictures):
+        stills = ocellus.Vision(profile, stills=True)
+        poses = [stills.process(picture, format="bgr").pose for picture in pictures]
+        return np.abs([(pose[0], pose[1]) if pose else (np.nan, np.nan) for pose in poses])
+
+    assert events(pictures) == []
+    assert events(slid) == ["camera_moved", "camera_refitted"]
+    truth = places(calibrated, pictures)
+    ignored, mended = (np.median(np.nan_to_num(np.hypot(*(places(each, slid) - truth).T), nan=np.inf))
+                       for each in (calibrated, vision.profile()))
+    print(f"slid by {shift} px each way: off by {ignored:.3f} m if ignored, {mended:.3f} m refitted")
+    assert mended < min(0.05, ignored / 2)

@@ -12,5 +12,5 @@ ocellus_test(tour
   LIBRARIES ocellus::robot ocellus::sim)
 
 ocellus_test(adaptation
-  SOURCES adaptation_test.cpp ../support/allocations.cpp
+  SOURCES adaptation_test.cpp knock_test.cpp ../support/allocations.cpp
   LIBRARIES ocellus::io ocellus::sim)

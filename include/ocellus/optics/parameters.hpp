@@ -40,6 +40,12 @@ void for_each_parameter(Model& model, const Visit& visit) {
   }
 }
 
+/// The pixel on the optical axis.
+[[nodiscard]] Vec2 centre_of(const Optics& optics);
+
+/// Shifts all that the optics show, and magnifies it about their centre.
+void move_in_image(Optics& optics, Vec2 shift, double zoom);
+
 /// Refuses parameters that describe no camera, with a message that starts with the parameter's
 /// name. Optics that pass give finite rays and pixels, or none.
 [[nodiscard]] Result<> check_optics(const Optics& optics);

@@ -27,7 +27,8 @@ struct VisionOptions {
   /// Shares out large frames. It must outlive the `Vision`.
   Executor* executor = &serial_executor();
   LightMethod light_method = LightMethod::kFloor;
-  /// Starts the learning of a new light. Give `on_own_thread`, or one frame will take that long.
+  /// Starts the learning of a new light, or the refit of a knocked mirror. Give `on_own_thread`, or
+  /// one frame will take that long.
   Launcher launcher = when_needed;
   /// The frames will not wait, so a new palette is swapped in whenever it is ready. Otherwise that
   /// happens at a fixed frame, and the same frames always give the same result.
@@ -58,12 +59,16 @@ class Vision {
   /// The robot's body and what lies outside the field are `kUnknown`.
   [[nodiscard]] LabelImage labels(const ImageView& frame);
 
-  /// The profile that was given, with the lights that have been learned since after its own.
+  /// The profile that was given, with the lights that have been learned since after its own, and
+  /// its mirror as last refitted.
   [[nodiscard]] Profile profile() const;
 
   /// Drops the palette in use if it was learned in play, and returns to the one before. That is
   /// then kept until the light changes again. False if there is none to drop.
   bool roll_back();
+
+  /// Returns to the mirror as it was calibrated. False if it has not been refitted.
+  bool roll_back_camera();
 
  private:
   struct State;

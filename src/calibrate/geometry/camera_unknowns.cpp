@@ -5,6 +5,7 @@
 #include <initializer_list>
 
 #include "ocellus/core/spline.hpp"
+#include "ocellus/optics/parameters.hpp"
 
 namespace ocellus {
 namespace {
@@ -167,7 +168,9 @@ void scale_tangents(std::vector<double>& angles, double ratio) {
 CameraUnknowns::CameraUnknowns(const Camera& guess, const Freedom& freedom)
     : guess_(guess), freedom_(freedom), count_(freedom.optics ? kShape : kCentre) {
   if (!freedom.optics) return;
-  if (const auto* mirror = std::get_if<FreeForm>(&guess.optics)) {
+  if (!freedom.shape) {
+    ++count_;
+  } else if (const auto* mirror = std::get_if<FreeForm>(&guess.optics)) {
     for_each_curve(*mirror,
                    [&](const auto& curve, int) { count_ += static_cast<int>(curve.size()); });
   } else {
@@ -179,7 +182,9 @@ Camera CameraUnknowns::moved(Camera camera, std::span<const double> step) const 
   camera.mounting.axes = rotation({step[0], step[1], 0}) * camera.mounting.axes;
   if (freedom_.height) camera.mounting.position.z *= std::exp(step[kLogHeight]);
   if (!freedom_.optics) return camera;
-  if (auto* mirror = std::get_if<FreeForm>(&camera.optics)) {
+  if (!freedom_.shape) {
+    move_in_image(camera.optics, {step[kCentre], step[kCentre + 1]}, std::exp(step[kShape]));
+  } else if (auto* mirror = std::get_if<FreeForm>(&camera.optics)) {
     move(*mirror, step);
   } else {
     move(std::get<Unified>(camera.optics), step);
@@ -194,7 +199,10 @@ double CameraUnknowns::weigh_beliefs(const Camera& camera, NormalEquations* equa
                  kLogHeight);
   }
   if (!freedom_.optics) return beliefs.cost();
-  if (const auto* mirror = std::get_if<FreeForm>(&camera.optics)) {
+  if (!freedom_.shape) {
+    beliefs.hold_centre(centre_of(camera.optics) - centre_of(guess_.optics),
+                        0.004 * camera.size.width);
+  } else if (const auto* mirror = std::get_if<FreeForm>(&camera.optics)) {
     believe(*mirror, std::get<FreeForm>(guess_.optics), freedom_, beliefs);
     // Nobody means to tilt a mirror.
     beliefs.hold(camera.mounting.axes.z.y, 0.05, 0);
@@ -227,6 +235,10 @@ void CameraUnknowns::differentiate(const Camera& camera, std::span<const Camera>
   if (!freedom_.optics) return;
   slopes[kCentre] = -sensitivity.by_pixel.x;
   slopes[kCentre + 1] = -sensitivity.by_pixel.y;
+  if (!freedom_.shape) {
+    slopes[kShape] = -dot(sensitivity.by_pixel, pixel - centre_of(camera.optics));
+    return;
+  }
   if (const auto* mirror = std::get_if<FreeForm>(&camera.optics)) {
     const Mat3 to_optical = transposed(camera.mounting.axes);
     differentiate_mirror(*mirror, pixel, to_optical * direction,

@@ -13,8 +13,9 @@ struct Freedom {
   bool optics = true;  ///< They must then be `FreeForm` or `Unified`.
   bool height = true;
   double stiffness =
-      1;             ///< Above 1, a mirror's profile is smoother than lines alone would make it.
-  double dents = 0;  ///< Radians that a mirror's dents are expected to turn a ray.
+      1;              ///< Above 1, a mirror's profile is smoother than lines alone would make it.
+  double dents = 0;   ///< Radians that a mirror's dents are expected to turn a ray.
+  bool shape = true;  ///< Without it, optics of any kind may only move and grow in the image.
 };
 
 /// How a residual changes with what one pixel sees.

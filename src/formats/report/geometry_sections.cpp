@@ -78,15 +78,6 @@ std::string map_section(const Profile& profile, std::span<const ReportFrame> fra
                   map_figure(profile, frames)));
 }
 
-Vec2 centre_of(const Optics& optics) {
-  Vec2 centre;
-  const auto take = [&]<class Value>(std::string_view, const Value& value) {
-    if constexpr (std::same_as<Value, Vec2>) centre = value;
-  };
-  std::visit([&](const auto& model) { for_each_parameter(model, take); }, optics);
-  return centre;
-}
-
 /// The mean radius at which points show that are `range` away, in `count` even directions from
 /// `heading` on. It is a dash if none of them is in view.
 std::string radius_cell(const Camera& camera, const Mask& hidden, double range, double height,

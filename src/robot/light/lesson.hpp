@@ -18,7 +18,7 @@ struct Lesson {
 
   Kind kind;
   const Field& field;
-  const CameraSetup& camera;
+  CameraSetup camera;
   Evidence evidence;
   /// The palette in use. Unless the lesson is cold, it was made for this light.
   std::shared_ptr<const Palette> incumbent;

@@ -1,7 +1,5 @@
 #include "tutor.hpp"
 
-#include <chrono>
-
 namespace ocellus {
 
 void Tutor::begin(Lesson lesson, int spacing) {
@@ -31,8 +29,7 @@ void Tutor::attend(const ImageView& frame, const Scene& scene) {
 std::optional<LessonResult> Tutor::collect() {
   if (!work_.valid()) return std::nullopt;
   const int frames_allowed = course_->lesson.kind == Lesson::Kind::kRefit ? 1 : 5;
-  const bool due = live_ ? work_.wait_for(std::chrono::seconds(0)) != std::future_status::timeout
-                         : ++frames_ >= frames_allowed;
+  const bool due = live_ ? has_ended(work_) : ++frames_ >= frames_allowed;
   if (!due) return std::nullopt;
   work_.get();
   return std::move(std::exchange(course_, nullptr)->result);
