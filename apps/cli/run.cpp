@@ -37,7 +37,7 @@ struct RunArguments {
 };
 
 /// `learned` holds only the cameras that were run.
-Result<> save_lights(const Profile& learned, const Profile& before, const std::string& path) {
+Result<> save_learned(const Profile& learned, const Profile& before, const std::string& path) {
   Result<Profile> adapted = before;
   for (int camera = 0; adapted && camera < learned.camera_count(); ++camera) {
     const Profile& one = learned.camera_at(camera);
@@ -45,16 +45,18 @@ Result<> save_lights(const Profile& learned, const Profile& before, const std::s
   }
   if (!adapted) return fail(adapted.error());
   if (*adapted == before) {
-    tell("note", fmt::format("there is no new light to add, so {} stays as it is", path));
+    tell("note", fmt::format("nothing new was learned, so {} stays as it is", path));
     return {};
   }
   if (const auto now = load_profile(path); !now || *now != before) {
     return fail("profile_changed",
-                "{} was changed during the run, so the new lights were not saved over it", path);
+                "{} was changed during the run, so what was learned was not saved over it", path);
   }
   return save_profile(*adapted, path).map([&] {
-    tell("note", fmt::format("saved {} with {} lights; the version before is {}", path,
-                             learned.palette_count(), backup_path(path).string()));
+    const bool refitted = adapted->camera.placement != before.camera.placement;
+    tell("note", fmt::format("saved {} with {} lights{}; the version before is {}", path,
+                             learned.palette_count(), refitted ? " and its mirror refitted" : "",
+                             backup_path(path).string()));
   });
 }
 
@@ -228,7 +230,7 @@ Result<> run(RunArguments& arguments) {
   const Result<> closed = run.close();
   // What was learned before a source broke off is worth keeping too.
   const Result<> saved =
-      arguments.save ? save_lights(run.profile(), *profile, arguments.profile) : Result<>{};
+      arguments.save ? save_learned(run.profile(), *profile, arguments.profile) : Result<>{};
   if (!played) return fail(played.error());
   return closed ? saved : closed;
 }
@@ -254,7 +256,7 @@ Command add_run(CLI::App& app) {
   command->add_option("--labels", arguments->labels, "Save the class of every pixel")
       ->type_name("DIR");
   command->add_flag("--save", arguments->save,
-                    "At the end, add newly learned lights to the profile");
+                    "At the end, save new lights and a refitted mirror in the profile");
   add_choice(*command, "--light-method", kLightMethodNames, arguments->light_method,
              "How a change of light is noticed");
   for (const auto& output : arguments->outputs) output->add_options(*command);

@@ -142,7 +142,13 @@ void bind_one_camera(py::module_& module) {
       .def(
           "roll_back",
           [](SharedVision& self) { return unlocked([&] { return self.roll_back(self.camera); }); },
-          "Drops the palette in use if it was learned in play. False if there is none to drop.");
+          "Drops the palette in use if it was learned in play. False if there is none to drop.")
+      .def(
+          "roll_back_camera",
+          [](SharedVision& self) {
+            return unlocked([&] { return self.roll_back_camera(self.camera); });
+          },
+          "Returns to the mirror as it was calibrated. False if it has not been refitted.");
 }
 
 void bind_rig(py::module_& module) {

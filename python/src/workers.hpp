@@ -102,6 +102,11 @@ class SharedRig {
     return rig_.roll_back(camera);
   }
 
+  Result<bool> roll_back_camera(int camera) {
+    const std::scoped_lock lock(mutex_);
+    return rig_.roll_back_camera(camera);
+  }
+
  private:
   static bool is_finite(const Pose& pose) {
     return std::isfinite(norm(pose.position) + pose.heading);

@@ -146,7 +146,7 @@ def test_a_lost_camera_is_not_seen_on_any_output_until_it_is_back(bench, plain, 
         (bench.path / "video0").unlink()
     told = stop(process, signal.SIGTERM)
     assert told.count("/dev/video0 is back") >= 2
-    assert "dropped by the driver" in told and "no new light" in told
+    assert "dropped by the driver" in told and "nothing new" in told
     os.close(master)
     os.close(port)
 

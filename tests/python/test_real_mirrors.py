@@ -182,3 +182,4 @@ def check_knock(profile, frames):
                        for each in (calibrated, vision.profile()))
     print(f"slid by {shift} px each way: off by {ignored:.3f} m if ignored, {mended:.3f} m refitted")
     assert mended < min(0.05, ignored / 2)
+    assert vision.roll_back_camera() and not vision.roll_back_camera()

@@ -51,10 +51,11 @@ class Rig {
   [[nodiscard]] const Scene& unmounted(int camera) const;
   [[nodiscard]] LabelImage labels(int camera, const ImageView& frame);
 
-  /// As `Vision::roll_back`, for one camera.
+  /// As in `Vision`, for one camera.
   bool roll_back(int camera);
+  bool roll_back_camera(int camera);
 
-  /// The profile that was given, with the lights that each camera has learned since.
+  /// The profile that was given, with what each camera has learned since.
   [[nodiscard]] Profile profile() const;
 
  private:

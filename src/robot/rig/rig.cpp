@@ -202,6 +202,11 @@ bool Rig::roll_back(int camera) {
   return vision && vision->roll_back();
 }
 
+bool Rig::roll_back_camera(int camera) {
+  std::optional<Vision>& vision = state_->eyes.at(camera).vision;
+  return vision && vision->roll_back_camera();
+}
+
 Profile Rig::profile() const {
   Profile whole = state_->profile;
   for (const Eye& eye : state_->eyes) {
