@@ -39,8 +39,8 @@ function(ocellus_test_program target)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
-  # Optimising the tests' own code would double the build time and gain nothing.
-  target_compile_options(${target} PRIVATE -O1)
+  # Optimising the tests' own code any more would double the build time and gain nothing.
+  target_compile_options(${target} PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
   ocellus_warnings(${target})
 endfunction()
 
