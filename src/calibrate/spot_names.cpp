@@ -206,16 +206,19 @@ double merit(std::span<const Lot> lots, const Lot& lot) {
 // Climbs by giving one lot another class, or by moving a whole class to the place of a second,
 // which moves on to a third.
 void assign(std::vector<Lot>& lots, Label classes) {
-  double best = 0;
+  const auto total_merit = [&] {
+    double total = 0;
+    for (const Lot& lot : lots) total += merit(lots, lot);
+    return total;
+  };
+  double best = total_merit();
   bool improved = true;
   std::vector<Label> before(lots.size());
   const auto attempt = [&](FunctionRef<Label(const Lot&)> relabel) {
     for (std::size_t i = 0; i < lots.size(); ++i) {
       before[i] = std::exchange(lots[i].label, relabel(lots[i]));
     }
-    double total = 0;
-    for (const Lot& lot : lots) total += merit(lots, lot);
-    if (total > best + 1e-9) {
+    if (const double total = total_merit(); total > best + 1e-9) {
       best = total;
       improved = true;
       return;
@@ -265,7 +268,6 @@ void drop_strays(const Survey& survey, std::span<const Spot> spots, std::span<La
 std::vector<Label> name_spots(const Survey& survey, std::span<const Spot> spots) {
   const Balance balance = balance_for(survey);
   std::vector<Lot> lots = sort_into_lots(spots, balance);
-  if (survey.field.markers == Markers::kVsss) find_foils(spots, balance, lots);
   double brightest = 0;
   for (const Lot& lot : lots) {
     if (lot.weight >= 0.5 * lots.front().weight) {
@@ -274,7 +276,13 @@ std::vector<Label> name_spots(const Survey& survey, std::span<const Spot> spots)
   }
   for (Lot& lot : lots) weigh(survey, balance, brightest, lot);
   for (const Movable& ball : survey.field.movables) favour_the_best(ball.color, lots);
-  assign(lots, static_cast<Label>(survey.field.colors.size()));
+  const auto classes = static_cast<Label>(survey.field.colors.size());
+  assign(lots, classes);
+  if (survey.field.markers == Markers::kVsss) {
+    // Only now, as the climb passes through states in which foils share a class.
+    find_foils(spots, balance, lots);
+    assign(lots, classes);
+  }
 
   std::vector<Label> labels(spots.size());
   for (const Lot& lot : lots) {
