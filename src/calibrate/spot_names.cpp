@@ -122,7 +122,8 @@ void find_foils(std::span<const Spot> spots, const Balance& balance, std::span<L
 }
 
 // The log of how well a colour suits a word, where `brightest` is the light of the palest paper.
-double word_fit(const Lot& lot, const ColorWord& word, double hue_spread, double brightest) {
+double word_fit(const Lot& lot, const ColorWord& word, double hue_spread, double brightest,
+                bool is_dot) {
   const Shade meant = shade_of(color_of(word));
   const double strength = lot.shade.saturation();
   const double lightness = (lot.shade.light - brightest) - (meant.light - std::log(260.0));
@@ -135,10 +136,11 @@ double word_fit(const Lot& lot, const ColorWord& word, double hue_spread, double
   const double breadth = 1 + 0.5 * ramp(std::abs(word.hue - 125), 45, 15) -
                          0.25 * ramp(std::abs(word.hue - 55), 30, 10);
   const double spread = hue_spread * breadth + 0.02 / (strength + 0.01);
+  // Thin lines on a carpet are greenish, and a green dot looks grey once they are taken for white.
   const double colourless = ramp(strength, 0.2 - 0.16 * bleached, 0.08 - 0.065 * bleached);
   return -squared(turn_between(lot.shade, meant) / spread) / 2 -
          squared(paleness / (paleness < 0 ? 0.3 + 0.1 * bleached : 0.3)) / 2 -
-         squared(lightness / 0.55) / 2 - 5 * colourless;
+         squared(lightness / 0.55) / 2 - (is_dot ? 1 : 5) * colourless;
 }
 
 void weigh(const Survey& survey, const Balance& balance, double brightest, Lot& lot) {
@@ -170,9 +172,10 @@ void weigh(const Survey& survey, const Balance& balance, double brightest, Lot& 
     // The more that its place says of a spot, the less its hue need.
     const double hue_spread = (is_ball ? 24 : rings ? 40 : 21) * kDegree;
     const Expectation& expected = survey.expected[label];
-    const double fit = expected.word() && expected.hinted().empty()
-                           ? word_fit(lot, *expected.word(), hue_spread, brightest)
-                           : std::log(expected.fit_as_object(lot.shade, balance) + 1e-3);
+    const double fit =
+        expected.word() && expected.hinted().empty()
+            ? word_fit(lot, *expected.word(), hue_spread, brightest, rings && lot.as_identity > 0.5)
+            : std::log(expected.fit_as_object(lot.shade, balance) + 1e-3);
     lot.gain[label] = fit + std::log(role + 1e-4) - (is_ball ? kClutterAsBall : kClutterAsMarker);
   }
 }

@@ -85,7 +85,7 @@ class Learner {
     };
     std::vector<Attempt> attempts;
     for (const Camera& shape : shapes) {
-      for (const Camera& camera : at_likely_scales(sample, shape)) {
+      for (const Camera& camera : at_likely_scales(sample, shape, colors_.view)) {
         Solution solution{
             mirror_ ? at_height(camera, advice_.height.value_or(usual_height())) : camera,
             Layout(*evidence_.field.lines)};

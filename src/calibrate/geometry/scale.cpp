@@ -5,11 +5,13 @@
 
 namespace ocellus {
 
-std::vector<Camera> at_likely_scales(const LineEvidence& evidence, const Camera& camera) {
+std::vector<Camera> at_likely_scales(const LineEvidence& evidence, const Camera& camera,
+                                     View view) {
   constexpr std::size_t kViews = 12;
   constexpr std::size_t kPoints = 80;
-  constexpr int kScales = 40;
-  constexpr double kRatio = 1.075;
+  // From above every line is sharp, the farthest too, so a scale must be nearly right to match.
+  const int scales = view == View::kOverhead ? 80 : 40;
+  const double ratio = view == View::kOverhead ? 1.025 : 1.075;
   constexpr std::size_t kKept = 3;
 
   std::vector<std::vector<FloorMark>> views;
@@ -25,11 +27,11 @@ std::vector<Camera> at_likely_scales(const LineEvidence& evidence, const Camera&
   // Half of the marks are nearer than the field's corner is to its centre, or little more.
   const LineMap lines(*evidence.field.lines);
   const auto scale_of = [&](int i) {
-    return 1.3 * norm(lines.corner()) / range / std::pow(kRatio, i);
+    return 1.3 * norm(lines.corner()) / range / std::pow(ratio, i);
   };
   const PoseSearch blank(lines, floor_corner(evidence.field, lines));
-  std::array<double, kScales> supports{};
-  evidence.executor.for_each(kScales, [&](int i) {
+  std::vector<double> supports(scales);
+  evidence.executor.for_each(scales, [&](int i) {
     PoseSearch search = blank;
     const double scale = scale_of(i);
     for (std::vector<FloorMark> marks : views) {
@@ -51,7 +53,7 @@ std::vector<Camera> at_likely_scales(const LineEvidence& evidence, const Camera&
     const int best = static_cast<int>(std::ranges::max_element(supports) - supports.begin());
     cameras.push_back(camera);
     cameras.back().mounting.position.z *= scale_of(best);
-    for (int i = std::max(0, best - 2); i < std::min(kScales, best + 3); ++i) supports[i] = 0;
+    for (int i = std::max(0, best - 2); i < std::min(scales, best + 3); ++i) supports[i] = 0;
   }
   return cameras;
 }

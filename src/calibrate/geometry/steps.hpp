@@ -38,7 +38,7 @@ namespace ocellus {
 
 /// The camera at the few heights from which its lines match the field's best.
 [[nodiscard]] std::vector<Camera> at_likely_scales(const LineEvidence& evidence,
-                                                   const Camera& camera);
+                                                   const Camera& camera, View view);
 
 /// Whether a camera that sees everything a tenth farther off fits as well. That is so if each view
 /// shows only one corner.

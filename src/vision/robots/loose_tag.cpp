@@ -57,7 +57,7 @@ std::optional<RobotSighting> gather_tag(const Shapes& shapes, int seed, const Sl
   RobotSighting robot{.pixel = whole.centroid()};
   // The rules ask for no more than the team's patch, but then little tells it from litter.
   robot.quality = fit * (largest != nullptr ? 0.7 : 0.45 * ramp(side / top, 0.33, 0.45));
-  if (largest != nullptr && largest->area > 0.45 * team.area &&
+  if (largest != nullptr && largest->area > 0.45 * team.area && largest->area < 1.7 * team.area &&
       whole.area() - own.area() < 1.2 * largest->area) {
     robot.pixel = (team.centroid + largest->centroid) / 2;
     robot.heading = angle_of(slant.inverse().to_image(team.centroid - largest->centroid));

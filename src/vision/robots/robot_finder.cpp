@@ -136,6 +136,16 @@ struct RobotFinder::Search {
         if (score >= least_score) guesses.offer({pose, score});
       }
     }
+    if (!own.round) return guesses;
+    // Dots that run together are in no blob's centre, so every heading is tried as well.
+    constexpr int kHeadings = 24;
+    const double scale = finder.camera_ ? 1 : likely_metre;
+    if (scale * std::sqrt(slant.area()) > 2.2 * likely_metre) return guesses;
+    for (int i = 0; i < kHeadings; ++i) {
+      const TagPose pose{slant, centre, scale * towards(2 * std::numbers::pi * i / kHeadings)};
+      const int score = score_of(pose, tag, reader);
+      if (score >= least_score) guesses.offer({pose, score});
+    }
     return guesses;
   }
 
@@ -227,10 +237,30 @@ struct RobotFinder::Search {
       return (is_rivals || id_of_color(blob.label)) && !finder.covers(blob.centroid);
     };
     std::optional<RobotSighting> robot = gather_tag(shapes, seed, *slant, metre, is_patch);
-    if (!robot || robot->quality < kConvincing) return;
+    if (!robot || robot->quality < kConvincing || lies_on(finder.robots_, robot->pixel, 1)) return;
     robot->team = team;
     robot->id = id_of_color(robot->colors[0]);
     finder.robots_.push_back(*robot);
+  }
+
+  // A yellow disc that clips may have the class of the ball, or of a green dot.
+  void read_around_other_blobs() const {
+    constexpr int kMostTried = 16;
+    int tried = 0;
+    for (const Blob& blob : shapes.blobs) {
+      if (std::ranges::count(finder.teams_, blob.label, &Team::color) > 0 ||
+          lies_on(finder.robots_, blob.centroid, 1) || !is_on_floor(blob.centroid, 0)) {
+        continue;
+      }
+      if (++tried > kMostTried) return;
+      for (int team = 0; team < std::ssize(finder.teams_); ++team) {
+        if (!finder.teams_[team].tag.patches[0].round) continue;
+        const std::optional<RobotSighting> robot = read_tag(team, blob.centroid, blob.area);
+        if (robot && robot->whole && finder.robots_.size() < kMostRobots) {
+          finder.robots_.push_back(*robot);
+        }
+      }
+    }
   }
 
   // Larger blobs come first, so a tag's patch in the other team's colour is covered by then.
@@ -268,6 +298,7 @@ std::span<const RobotSighting> RobotFinder::find(const ImageView& frame, const P
   }
   const Search search{*this, frame, palette, {blobs, patches_}, around};
   search.for_each_seed(&Search::read_tags);
+  search.read_around_other_blobs();
   drop_odd_sizes(robots_);
   search.for_each_seed(&Search::gather);
   return robots_;

@@ -11,8 +11,6 @@ namespace {
 
 // Levels of RGB by which paint must differ from the robot's top.
 constexpr double kLeastContrast = 18;
-// How far beyond a patch its paint is looked for, as a share of its shorter side.
-constexpr double kMargin = 0.22;
 // How far, in `Shade`'s disc, a patch may be from the typical colour of its class.
 constexpr double kNearTint = 0.3;
 
@@ -27,7 +25,8 @@ double shorter_side(const TagPatch& patch) { return std::min(patch.size.x, patch
 
 // Half the size of the window in which a patch is measured.
 Vec2 window_of(const TagPatch& patch) {
-  return patch.size / 2 + kMargin * shorter_side(patch) * Vec2{1, 1};
+  // A dot touches the rim of the top, and the carpet beyond may have its very colour.
+  return patch.size / 2 + (patch.round ? 0.14 : 0.22) * shorter_side(patch) * Vec2{1, 1};
 }
 
 Vec3 levels_near(const ImageView& frame, Vec2 pixel) {
@@ -83,7 +82,7 @@ class Paint {
   [[nodiscard]] bool stands_out() const { return contrast_ >= kLeastContrast; }
 
   void add_rival(Vec3 color) {
-    if (norm(color - core_) > 0.35 * contrast_) rivals_[count_++] = color;
+    if (norm(color - core_) > 0.18 * contrast_) rivals_[count_++] = color;
   }
 
   // Only the upper half of a blurred edge counts, as that depends least on what lies beyond it.
@@ -191,7 +190,8 @@ TagReader::TagReader(const ImageView& frame, const Palette& palette, const Team&
 Vec3 TagReader::measure(const TagPose& pose, Measures& measures) const {
   const Vec3 inner = circle_of(frame_, pose, 0.6 * reach_)[1];
   const Vec3 rim = circle_of(frame_, pose, reach_)[1];
-  const Vec3 top = norm(inner) < norm(rim) ? inner : rim;
+  // The top shows between dots, but a tag of squares may cover it.
+  const Vec3 top = patches_[0].round || norm(inner) < norm(rim) ? inner : rim;
   const Vec3 floor = circle_of(frame_, pose, 1.2 * reach_)[7];
   std::array<Vec3, Tag::kMostPatches> cores;
   std::ranges::transform(patches_, cores.begin(),
