@@ -114,9 +114,7 @@ class SpotFinder {
     if (survey_.field.markers != Markers::kSsl) return false;
     const int dark = 2 * level_of(image()(pixel.x, pixel.y)) / 3 - 5;
     return std::ranges::all_of(kNeighbours, [&](const auto& step) {
-      // Spots are larger than expected if only a part of the floor is in view.
-      const std::array reaches{past_spot_, 3 * past_spot_ / 2, 2 * past_spot_};
-      return std::ranges::any_of(reaches, [&](int reach) {
+      return std::ranges::any_of(std::array{past_spot_, 3 * past_spot_ / 2}, [&](int reach) {
         const int x = pixel.x + reach * step[0];
         const int y = pixel.y + reach * step[1];
         return image().size().contains(x, y) && level_of(image()(x, y)) < dark;

@@ -114,7 +114,8 @@ Result<Calibration> Calibrator::finish(const Profile* previous) const {
   const Profile& before = previous != nullptr ? *previous : none;
   const auto [field, overhead] = overhead_facts(s.field, s.options.overhead, before);
   const ColorAdvice advice{s.hints, colors_that_carry_over(before, field)};
-  Result<ColorLearning> learning = learn_colors(s.store, field, s.options, advice);
+  Result<ColorLearning> learning =
+      learn_colors(s.store, in_view(field, overhead.part), s.options, advice);
   if (!learning) return fail(learning.error());
   if (learning->view != View::kOverhead && s.options.overhead != OverheadOptions{}) {
     return fail("not_overhead",

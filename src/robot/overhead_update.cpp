@@ -36,6 +36,15 @@ std::vector<TeamDescription> teams_with_heights(const Field& field, const Overhe
 
 }  // namespace
 
+Field in_view(Field field, FieldPart part) {
+  // A camera over a half sees a little of the other half too.
+  const auto share = [](int side) { return side != 0 ? 0.6 : 1; };
+  if (const std::optional<Vec2> size = field.floor.size) {
+    field.floor.size = {share(part.x) * size->x, share(part.y) * size->y};
+  }
+  return field;
+}
+
 OverheadFacts overhead_facts(const Field& described, const OverheadOptions& options,
                              const Profile& previous) {
   const OverheadSetup& before = previous.camera.overhead;

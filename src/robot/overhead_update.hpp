@@ -16,4 +16,7 @@ struct OverheadFacts {
 [[nodiscard]] OverheadFacts overhead_facts(const Field& described, const OverheadOptions& options,
                                            const Profile& previous);
 
+/// The field with only as much floor as a camera over `part` sees, by which sizes are judged.
+[[nodiscard]] Field in_view(Field field, FieldPart part);
+
 }  // namespace ocellus

@@ -128,23 +128,22 @@ struct RobotFinder::Search {
         const double metre = pose.pixels_a_metre();
         // Blur swells a blob, and a wrong class eats into it.
         const double share = blob.area / (area_of(patch) * metre * metre);
-        if (!(metre > 0.45 * likely_metre && metre < 2.2 * likely_metre) || share < 0.1 ||
-            share > 5) {
+        if (metre < 0.45 * likely_metre || metre > 2.2 * likely_metre || share < 0.1 || share > 5) {
           continue;
         }
         const int score = score_of(pose, tag, reader);
         if (score >= least_score) guesses.offer({pose, score});
       }
     }
-    if (!own.round) return guesses;
+    const std::span<const Guesses::Guess> best = guesses.best_first();
+    if (!own.round || best.empty() || best[0].score < 2 * least_score) return guesses;
     // Dots that run together are in no blob's centre, so every heading is tried as well.
     constexpr int kHeadings = 24;
     const double scale = finder.camera_ ? 1 : likely_metre;
-    if (scale * std::sqrt(slant.area()) > 2.2 * likely_metre) return guesses;
     for (int i = 0; i < kHeadings; ++i) {
       const TagPose pose{slant, centre, scale * towards(2 * std::numbers::pi * i / kHeadings)};
       const int score = score_of(pose, tag, reader);
-      if (score >= least_score) guesses.offer({pose, score});
+      if (score == 2 * least_score) guesses.offer({pose, score});
     }
     return guesses;
   }
@@ -180,8 +179,9 @@ struct RobotFinder::Search {
       best = *reading;
       best_score = score;
     }
-    if (best.quality < kConvincing || lies_on(finder.robots_, best.pose.origin, 1.2))
-      return std::nullopt;
+    // Small round spots are what clutter has most of.
+    const double least = team.tag.patches[0].round ? 0.48 : kConvincing;
+    if (best.quality < least || lies_on(finder.robots_, best.pose.origin, 1.2)) return std::nullopt;
 
     RobotSighting robot{.team = index,
                         .pixel = best.pose.origin,
@@ -243,26 +243,6 @@ struct RobotFinder::Search {
     finder.robots_.push_back(*robot);
   }
 
-  // A yellow disc that clips may have the class of the ball, or of a green dot.
-  void read_around_other_blobs() const {
-    constexpr int kMostTried = 16;
-    int tried = 0;
-    for (const Blob& blob : shapes.blobs) {
-      if (std::ranges::count(finder.teams_, blob.label, &Team::color) > 0 ||
-          lies_on(finder.robots_, blob.centroid, 1) || !is_on_floor(blob.centroid, 0)) {
-        continue;
-      }
-      if (++tried > kMostTried) return;
-      for (int team = 0; team < std::ssize(finder.teams_); ++team) {
-        if (!finder.teams_[team].tag.patches[0].round) continue;
-        const std::optional<RobotSighting> robot = read_tag(team, blob.centroid, blob.area);
-        if (robot && robot->whole && finder.robots_.size() < kMostRobots) {
-          finder.robots_.push_back(*robot);
-        }
-      }
-    }
-  }
-
   // Larger blobs come first, so a tag's patch in the other team's colour is covered by then.
   void for_each_seed(void (Search::*visit)(int, int) const) const {
     int seeds = 0;
@@ -298,7 +278,6 @@ std::span<const RobotSighting> RobotFinder::find(const ImageView& frame, const P
   }
   const Search search{*this, frame, palette, {blobs, patches_}, around};
   search.for_each_seed(&Search::read_tags);
-  search.read_around_other_blobs();
   drop_odd_sizes(robots_);
   search.for_each_seed(&Search::gather);
   return robots_;

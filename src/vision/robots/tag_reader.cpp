@@ -17,7 +17,7 @@ constexpr double kNearTint = 0.3;
 Vec3 levels_of(Rgb color) { return {1.0 * color.r, 1.0 * color.g, 1.0 * color.b}; }
 
 Rgb rgb_from(Vec3 levels) {
-  const auto byte = [](double level) { return static_cast<std::uint8_t>(level + 0.5); };
+  const auto byte = [](double level) { return static_cast<std::uint8_t>(std::lrint(level)); };
   return {byte(levels.x), byte(levels.y), byte(levels.z)};
 }
 
