@@ -4,7 +4,6 @@ project(ocellus VERSION 0.1.0 LANGUAGES CXX)
 option(OCELLUS_TESTS "Build the tests" OFF)
 option(OCELLUS_BENCH "Build the benchmarks, which need OpenCV" OFF)
 option(OCELLUS_PYTHON "Build the Python module" OFF)
-option(OCELLUS_PRECOMPILE "Precompile headers: quicker from nothing, but it defeats ccache" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

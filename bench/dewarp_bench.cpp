@@ -8,7 +8,7 @@
 namespace ocellus::bench {
 namespace {
 
-constexpr int kFrames = 8;
+constexpr int kDewarpedFrames = 8;
 
 /// A parabolic mirror whose horizon fills the frame's height.
 CameraSetup mirror_camera(Size size) {
@@ -29,7 +29,7 @@ Result<std::vector<double>> bench_row(Dewarper& dewarper, Size size, PixelFormat
                                       const std::vector<InstructionSet>& sets) {
   const int type = CV_8UC(static_cast<int>(packed_stride(format, 1)));
   std::vector<cv::Mat> frames;
-  for (int i = 0; i < kFrames; ++i) {
+  for (int i = 0; i < kDewarpedFrames; ++i) {
     cv::randu(frames.emplace_back(size.height, size.width, type), 0, 256);
   }
 
@@ -45,12 +45,12 @@ Result<std::vector<double>> bench_row(Dewarper& dewarper, Size size, PixelFormat
   cv::Mat ours(floats.size(), type);
   const auto remap_by = [&](const cv::Mat& first, const cv::Mat& second) {
     return Runner{[&, first, second](int i) {
-      cv::remap(frames[i % kFrames], theirs, first, second, cv::INTER_LINEAR);
+      cv::remap(frames[i % kDewarpedFrames], theirs, first, second, cv::INTER_LINEAR);
     }};
   };
   Result<> done;
   const auto warp = [&](int i) {
-    const cv::Mat& frame = frames[i % kFrames];
+    const cv::Mat& frame = frames[i % kDewarpedFrames];
     done = dewarper.warp({frame.data, size, static_cast<std::ptrdiff_t>(frame.step), format},
                          ours.data, static_cast<std::ptrdiff_t>(ours.step));
   };

@@ -9,7 +9,7 @@
 namespace ocellus::bench {
 namespace {
 
-void bench_row(const Profile& profile, const std::vector<cv::Mat>& bgr, PixelFormat format) {
+void bench_light_row(const Profile& profile, const std::vector<cv::Mat>& bgr, PixelFormat format) {
   const std::vector<cv::Mat> frames = encode(bgr, format);
   Vision off(profile, {.light_method = LightMethod::kOff});
   Vision floor(profile);
@@ -44,7 +44,8 @@ Result<> bench_light() {
       if (!calibration) return fail(calibration.error());
       const std::vector<cv::Mat> drive =
           render_drive(world, 41, [&](int i) { return test::circling(world, 2 * i); });
-      for (const PixelFormat format : kFormats) bench_row(calibration->profile, drive, format);
+      for (const PixelFormat format : kFormats)
+        bench_light_row(calibration->profile, drive, format);
     }
   }
   return {};

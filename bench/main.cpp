@@ -61,4 +61,9 @@ int run(std::span<char*> photos) {
 }  // namespace
 }  // namespace ocellus::bench
 
-int main(int argc, char** argv) { return ocellus::bench::run({argv + 1, argv + argc}); }
+int main(int argc, char** argv) try {
+  return ocellus::bench::run({argv + 1, argv + argc});
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

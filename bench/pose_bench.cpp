@@ -9,7 +9,7 @@
 namespace ocellus::bench {
 namespace {
 
-void bench_row(const Profile& profile, const std::vector<cv::Mat>& bgr, PixelFormat format) {
+void bench_pose_row(const Profile& profile, const std::vector<cv::Mat>& bgr, PixelFormat format) {
   const std::vector<cv::Mat> frames = encode(bgr, format);
   Profile colors_only = profile;
   colors_only.camera.placement.reset();
@@ -54,7 +54,7 @@ Result<> bench_pose() {
       moment.robot = {{-0.5 + 0.04 * i, 0.2 + 0.02 * i}, 0.3 + 0.066 * i};
       return moment;
     });
-    for (const PixelFormat format : kFormats) bench_row(calibration->profile, drive, format);
+    for (const PixelFormat format : kFormats) bench_pose_row(calibration->profile, drive, format);
   }
   return {};
 }

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <numbers>
 
+#include "ocellus/core/numbers.hpp"
 #include "ocellus/core/random.hpp"
 #include "support/knocked.hpp"
 
@@ -45,10 +46,9 @@ void try_knock(const Profile& profile, const sim::World& world, const test::Knoc
 
 }  // namespace
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
   const long rigs = count > 1 ? std::strtol(arguments[1], nullptr, 10) : 20;
   const long first = count > 2 ? std::strtol(arguments[2], nullptr, 10) : 100;
-  constexpr double kDegree = std::numbers::pi / 180;
   const std::array kinds{"none",
                          "slid 3 to 8 px",
                          "leant 1 to 4 degrees",
@@ -85,4 +85,7 @@ int main(int count, char** arguments) {
     fmt::print("{:26} {:3} of {:2} {:7.0f}  {}  {}\n", kinds[i], tally.refitted, tally.trials,
                median(tally.frames), summary(tally.ignored), summary(tally.mended));
   }
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

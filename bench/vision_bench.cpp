@@ -38,7 +38,7 @@ Result<Calibration> calibrate(const Field& field, const std::vector<cv::Mat>& fr
   return calibrator.finish();
 }
 
-void bench_row(const Profile& profile, const std::vector<cv::Mat>& bgr, PixelFormat format) {
+void bench_vision_row(const Profile& profile, const std::vector<cv::Mat>& bgr, PixelFormat format) {
   const std::vector<cv::Mat> frames = encode(bgr, format);
   const auto frame = [&](int i) { return view_of(frames[i % frames.size()]); };
   Segmenter segmenter(profile.palette.table, profile.camera.hidden,
@@ -68,7 +68,8 @@ Result<> bench_vision() {
       const std::vector<cv::Mat> frames = render_frames(field, view, size, 8);
       const Result<Calibration> calibration = calibrate(field, frames);
       if (!calibration) return fail(calibration.error());
-      for (const PixelFormat format : kFormats) bench_row(calibration->profile, frames, format);
+      for (const PixelFormat format : kFormats)
+        bench_vision_row(calibration->profile, frames, format);
     }
   }
 

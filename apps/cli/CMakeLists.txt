@@ -14,5 +14,4 @@ target_link_libraries(ocellus PRIVATE ocellus::dewarp ocellus::io ocellus::sim C
 target_compile_definitions(ocellus PRIVATE OCELLUS_VERSION="${PROJECT_VERSION}")
 # No time is spent here, and optimising CLI11 fully would double the build.
 target_compile_options(ocellus PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
-ocellus_precompile(ocellus <CLI/App.hpp> <CLI/Config.hpp> <CLI/Formatter.hpp>)
 ocellus_warnings(ocellus)

@@ -4,6 +4,7 @@
 #include "camera_option.hpp"
 #include "command.hpp"
 #include "console.hpp"
+#include "ocellus/core/numbers.hpp"
 #include "ocellus/dewarp/views.hpp"
 #include "ocellus/io/files.hpp"
 #include "ocellus/io/profile_file.hpp"
@@ -15,7 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double kDegree = std::numbers::pi / 180;
 constexpr int kJpegQuality = 92;
 constexpr int kMaxPicturesInHand = 4;
 

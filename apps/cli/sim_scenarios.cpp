@@ -14,7 +14,7 @@
 namespace ocellus::cli {
 namespace {
 
-struct RunArguments {
+struct TrialArguments {
   std::string scenario;
   int trials = 1;
   sim::TrialOptions options;
@@ -31,7 +31,7 @@ Result<> list_scenarios() {
   return print(text);
 }
 
-Result<> run_scenario(const RunArguments& arguments) {
+Result<> run_scenario(const TrialArguments& arguments) {
   const std::span<const sim::Scenario> all = sim::scenarios();
   const auto scenario =
       std::ranges::find(all, ascii_lower(arguments.scenario), &sim::Scenario::name);
@@ -71,7 +71,7 @@ Command add_sim_list(CLI::App& sim) {
 }
 
 Command add_sim_run(CLI::App& sim) {
-  const auto arguments = std::make_shared<RunArguments>();
+  const auto arguments = std::make_shared<TrialArguments>();
   CLI::App* command = sim.add_subcommand("run", "Try simulated robots in a scenario");
   command->footer("Example:\n  ocellus sim run waypoints --seed 3 --video drive.mp4");
   command->add_option("scenario", arguments->scenario, "One of 'ocellus sim list'")

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "ocellus/core/ramp.hpp"
+#include "ocellus/core/statistics.hpp"
 #include "stages.hpp"
 
 namespace ocellus {
@@ -51,12 +52,6 @@ std::vector<double> free_reach(const Mask& stops, Vec2 centre, double limit, int
     }
   }
   return reach;
-}
-
-double quantile(std::vector<double> values, double share) {
-  const auto nth = values.begin() + static_cast<std::ptrdiff_t>(share * (values.size() - 1));
-  std::ranges::nth_element(values, nth);
-  return *nth;
 }
 
 // The cells that look the same in every frame and are never floor.

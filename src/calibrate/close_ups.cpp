@@ -7,7 +7,7 @@ namespace ocellus {
 namespace {
 
 constexpr int kTileSide = 8;
-constexpr int kMostPixels = 1'000'000;
+constexpr int kMostCloseUpPixels = 1'000'000;
 
 // The greatest change of tint near a tile, so that what straddles two tiles keeps both.
 int color_range(const RgbImage& image, Box tile) {
@@ -41,7 +41,7 @@ CloseUps::CloseUps(const RgbImage& frame, const RgbImage& small, int scale) {
   }
   std::ranges::stable_sort(ranked, std::greater(), &std::pair<int, Box>::first);
   const int tile_pixels = kTileSide * kTileSide * scale * scale;
-  ranked.resize(std::min<std::size_t>(ranked.size(), kMostPixels / tile_pixels));
+  ranked.resize(std::min<std::size_t>(ranked.size(), kMostCloseUpPixels / tile_pixels));
   pixels_.reserve(ranked.size() * tile_pixels);
   for (const auto& [range, tile] : ranked) {
     tiles_.push_back(tile);

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <limits>
 
+#include "ocellus/core/numbers.hpp"
+
 namespace ocellus {
 namespace {
 
 using Groups = std::vector<std::vector<int>>;
 
 constexpr std::size_t kMostLights = 6;
-
-float squared(float value) { return value * value; }
 
 // The inner product that `size_of` is the norm of.
 float dot(LogColor a, LogColor b) {

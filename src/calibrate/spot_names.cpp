@@ -1,20 +1,17 @@
 #include <algorithm>
 #include <bitset>
 #include <cmath>
-#include <numbers>
 #include <utility>
 
 #include "ocellus/color/palette_fit.hpp"
+#include "ocellus/core/numbers.hpp"
 #include "ocellus/core/ramp.hpp"
 #include "spots.hpp"
 
 namespace ocellus {
 namespace {
 
-constexpr double kDegree = std::numbers::pi / 180;
 constexpr std::size_t kMostLots = 40;
-
-double squared(double value) { return value * value; }
 
 // About 1 for the same paper at two ends of the field. Hue is what holds best.
 double unlikeness(Shade a, Shade b) {

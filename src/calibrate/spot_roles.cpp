@@ -5,10 +5,10 @@
 #include "ocellus/core/ramp.hpp"
 #include "spots.hpp"
 
+#include "ocellus/core/numbers.hpp"
+
 namespace ocellus {
 namespace {
-
-constexpr double kDegree = std::numbers::pi / 180;
 
 // The Small Size pattern: four dots on a ring around the team's disc, in metres.
 constexpr double kTeamRadius = 0.025;

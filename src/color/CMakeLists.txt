@@ -3,9 +3,9 @@ find_package(hwy REQUIRED GLOBAL)
 ocellus_module(color
   SOURCES
     blobs.cpp density.cpp light.cpp palette_fit.cpp segmenter.cpp
-    segment/assembly.cpp segment/band.cpp segment/boxes.cpp segment/classify.cpp segment/lookup.cpp
-    segment/visibility.cpp
-    signature.cpp signature_watch.cpp
+    segment/assembly.cpp segment/boxes.cpp segment/lookup.cpp segment/visibility.cpp
+    signature_watch.cpp
+  KERNELS segment/band.cpp segment/classify.cpp signature.cpp
   PUBLIC ocellus::core ocellus::field
   PRIVATE hwy::hwy)
 target_include_directories(ocellus_color PRIVATE .)

@@ -1,5 +1,6 @@
 ocellus_module(dewarp
-  SOURCES dewarper.cpp framing.cpp kernel.cpp tiles.cpp views.cpp
+  SOURCES dewarper.cpp framing.cpp tiles.cpp views.cpp
+  KERNELS kernel.cpp
   PUBLIC ocellus::robot
   PRIVATE hwy::hwy)
 target_include_directories(ocellus_dewarp PRIVATE .)

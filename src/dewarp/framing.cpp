@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "ocellus/core/numbers.hpp"
 #include "ocellus/dewarp/views.hpp"
 
 namespace ocellus {
 namespace {
-
-constexpr double kPi = std::numbers::pi;
-constexpr double kDegree = kPi / 180;
 
 constexpr int kSurveySteps = 96;
 constexpr double kLongestUsualSide = 4096;

@@ -60,6 +60,7 @@ std::string team_yaml(const TeamDescription& team, const Field& field) {
   yaml += "    ids:\n";
   for (const auto& [id, colors] : team.tag->ids) {
     std::vector<std::string> names;
+    names.reserve(colors.size());
     for (const Label color : colors) names.push_back(scalar(field.name_of(color)));
     yaml += fmt::format("      {}: [{}]\n", id, fmt::join(names, ", "));
   }

@@ -20,5 +20,4 @@ ocellus_module(formats
   PUBLIC ocellus::dewarp ocellus::robot
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml yaml-cpp)
 target_include_directories(ocellus_formats PRIVATE .)
-ocellus_precompile(ocellus_formats <nlohmann/json.hpp>)
 include(ssl/Packets.cmake)

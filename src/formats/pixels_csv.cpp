@@ -8,8 +8,8 @@
 namespace ocellus {
 namespace {
 
-constexpr std::array<std::string_view, 2> kColumns{"x", "y"};
-constexpr csv::Layout kLayout{.code = "bad_pixels", .columns = kColumns, .only_numbers = true};
+constexpr std::array<std::string_view, 2> kPixelColumns{"x", "y"};
+constexpr csv::Layout kLayout{.code = "bad_pixels", .columns = kPixelColumns, .only_numbers = true};
 
 /// The decimal mark that goes with the separator, and any that a number plainly uses as one.
 Result<std::set<char>> decimal_marks(std::string_view text, std::string_view file_name) {
@@ -31,11 +31,11 @@ Result<double> read_coordinate(const csv::Row& row, std::size_t column,
   const std::optional<double> value = csv::number_in(cell);
   if (!value) {
     return fail("", "{} is '{:.40}', but should be a pixel's place, such as 1204.5",
-                kColumns[column], cell);
+                kPixelColumns[column], cell);
   }
   if (csv::could_be_thousands(cell) && !marks.contains(cell[cell.find_first_of(".,")])) {
     return fail("", "{0} is '{1}', which could be a fraction or thousands; write {1}0 or {2:.0f}",
-                kColumns[column], cell, 1000 * *value);
+                kPixelColumns[column], cell, 1000 * *value);
   }
   return *value;
 }

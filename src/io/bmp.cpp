@@ -20,11 +20,11 @@ constexpr std::size_t kCoreHeaderSize = 12;
 std::uint32_t header_size(std::string_view bytes) { return little_endian(bytes, 14, 4); }
 
 /// Plenty of text starts with "BM", but none goes on with a header's size.
-bool recognises(std::string_view head) {
+bool is_bmp(std::string_view head) {
   return head.starts_with("BM") && header_size(head) >= kCoreHeaderSize && header_size(head) <= 124;
 }
 
-Decoded<Size> read_size(std::string_view bytes) {
+Decoded<Size> bmp_size(std::string_view bytes) {
   Size size;
   if (stbi_info_from_memory(as_unsigned(bytes), static_cast<int>(bytes.size()), &size.width,
                             &size.height, nullptr) == 0) {
@@ -44,7 +44,7 @@ bool is_cut_short(std::string_view bytes, Size size) {
   return std::ssize(bytes) < little_endian(bytes, 10, 4) + padded_row * (size.height - 1) + row;
 }
 
-Decoded<> decode(std::string_view bytes, Decoding& decoding) {
+Decoded<> decode_bmp(std::string_view bytes, Decoding& decoding) {
   if (is_cut_short(bytes, decoding.image.size())) {
     decoding.damage = kCutShort;
     if (!decoding.options.partial) return {};
@@ -68,6 +68,6 @@ Decoded<> decode(std::string_view bytes, Decoding& decoding) {
 
 }  // namespace
 
-const Codec kBmp{"BMP", recognises, read_size, decode};
+const Codec kBmp{"BMP", is_bmp, bmp_size, decode_bmp};
 
 }  // namespace ocellus

@@ -13,14 +13,14 @@ using Handle = std::unique_ptr<void, decltype(&tjDestroy)>;
 /// EXIF comes among the first few segments, each of at most 64 KiB.
 constexpr std::size_t kExifReach = 1 << 18;
 
-struct Header {
+struct JpegHeader {
   Size size;
   int colorspace = TJCS_YCbCr;
 };
 
-Decoded<Header> read_header(std::string_view bytes) {
+Decoded<JpegHeader> jpeg_header(std::string_view bytes) {
   const Handle decoder(tjInitDecompress(), tjDestroy);
-  Header header;
+  JpegHeader header;
   int subsampling = 0;
   // The status also reports warnings, which decoding meets again, and harmless rare subsamplings.
   const int status =
@@ -38,8 +38,8 @@ void inks_to_rgb(std::span<const std::uint8_t> cmyk, std::span<std::uint8_t> rgb
   }
 }
 
-Decoded<> decode(std::string_view bytes, Decoding& decoding) {
-  const auto header = read_header(bytes);
+Decoded<> decode_jpeg(std::string_view bytes, Decoding& decoding) {
+  const auto header = jpeg_header(bytes);
   if (!header) return undecodable(header.error());
   const bool inks = header->colorspace == TJCS_CMYK || header->colorspace == TJCS_YCCK;
   decoding.grey = header->colorspace == TJCS_GRAY;
@@ -67,11 +67,12 @@ Decoded<> decode(std::string_view bytes, Decoding& decoding) {
 
 }  // namespace
 
-const Codec kJpeg{"JPEG", [](std::string_view head) { return head.starts_with("\xff\xd8\xff"); },
-                  [](std::string_view bytes) {
-                    return read_header(bytes).map([](const Header& header) { return header.size; });
-                  },
-                  decode};
+const Codec kJpeg{
+    "JPEG", [](std::string_view head) { return head.starts_with("\xff\xd8\xff"); },
+    [](std::string_view bytes) {
+      return jpeg_header(bytes).map([](const JpegHeader& header) { return header.size; });
+    },
+    decode_jpeg};
 
 Result<std::string> encode_jpeg(const RgbImage& image, int quality) {
   const Handle encoder(tjInitCompress(), tjDestroy);

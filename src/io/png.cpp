@@ -34,7 +34,7 @@ Context open(std::string_view& unread) {
   return context;
 }
 
-Decoded<Size> read_size(std::string_view bytes) {
+Decoded<Size> png_size(std::string_view bytes) {
   spng_ihdr header{};
   if (const int error = spng_get_ihdr(open(bytes).get(), &header)) {
     return undecodable(describe(error));
@@ -63,7 +63,7 @@ int decode_wide_row(spng_ctx* context, const spng_row_info& info, bool deep,
   return status;
 }
 
-Decoded<> decode(std::string_view bytes, Decoding& decoding) {
+Decoded<> decode_png(std::string_view bytes, Decoding& decoding) {
   const Context context = open(bytes);
   spng_ihdr header{};
   spng_trns color_key{};
@@ -137,8 +137,8 @@ Result<std::string> encode(Size size, std::span<const std::byte> pixels,
 
 }  // namespace
 
-const Codec kPng{"PNG", [](std::string_view head) { return head.starts_with("\x89PNG"); },
-                 read_size, decode};
+const Codec kPng{"PNG", [](std::string_view head) { return head.starts_with("\x89PNG"); }, png_size,
+                 decode_png};
 
 Result<std::string> encode_png(const RgbImage& image) {
   return encode(image.size(), std::as_bytes(image.values()), {});

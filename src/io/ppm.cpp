@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view kSpace = " \t\n\v\f\r";
 
-struct Header {
+struct PpmHeader {
   Size size;
   int maximum = 0;
   bool text = false;
@@ -19,7 +19,7 @@ struct Header {
   std::string_view samples;
 };
 
-bool recognises(std::string_view head) {
+bool is_ppm(std::string_view head) {
   return head.size() > 2 && head[0] == 'P' && std::string_view("2356").find(head[1]) != head.npos &&
          kSpace.find(head[2]) != head.npos;
 }
@@ -38,7 +38,7 @@ std::optional<int> take_number(std::string_view& text) {
   return number;
 }
 
-Decoded<Header> read_header(std::string_view bytes) {
+Decoded<PpmHeader> ppm_header(std::string_view bytes) {
   std::string_view rest = bytes.substr(2);
   const auto width = take_number(rest);
   const auto height = take_number(rest);
@@ -46,16 +46,16 @@ Decoded<Header> read_header(std::string_view bytes) {
   if (!width || !height || !maximum || *maximum < 1 || *maximum > 0xffff || rest.empty()) {
     return undecodable("its header is broken");
   }
-  return Header{.size = {*width, *height},
-                .maximum = *maximum,
-                .text = bytes[1] <= '3',
-                .grey = bytes[1] == '2' || bytes[1] == '5',
-                .samples = rest.substr(1)};
+  return PpmHeader{.size = {*width, *height},
+                   .maximum = *maximum,
+                   .text = bytes[1] <= '3',
+                   .grey = bytes[1] == '2' || bytes[1] == '5',
+                   .samples = rest.substr(1)};
 }
 
-std::size_t sample_bytes(const Header& header) { return header.maximum > 0xff ? 2 : 1; }
+std::size_t sample_bytes(const PpmHeader& header) { return header.maximum > 0xff ? 2 : 1; }
 
-std::optional<int> take_sample(Header& header) {
+std::optional<int> take_sample(PpmHeader& header) {
   if (header.text) return take_number(header.samples);
   if (header.samples.size() < sample_bytes(header)) return std::nullopt;
   const unsigned char* bytes = as_unsigned(header.samples);
@@ -63,8 +63,8 @@ std::optional<int> take_sample(Header& header) {
   return sample_bytes(header) == 2 ? bytes[0] << 8U | bytes[1] : bytes[0];
 }
 
-Decoded<> decode(std::string_view bytes, Decoding& decoding) {
-  auto header = read_header(bytes);
+Decoded<> decode_ppm(std::string_view bytes, Decoding& decoding) {
+  auto header = ppm_header(bytes);
   if (!header) return undecodable(header.error());
   const std::span<std::uint8_t> rgb = decoding.image.bytes();
   decoding.grey = header->grey;
@@ -98,10 +98,11 @@ Decoded<> decode(std::string_view bytes, Decoding& decoding) {
 
 }  // namespace
 
-const Codec kPpm{"PPM", recognises,
-                 [](std::string_view bytes) {
-                   return read_header(bytes).map([](const Header& header) { return header.size; });
-                 },
-                 decode};
+const Codec kPpm{
+    "PPM", is_ppm,
+    [](std::string_view bytes) {
+      return ppm_header(bytes).map([](const PpmHeader& header) { return header.size; });
+    },
+    decode_ppm};
 
 }  // namespace ocellus

@@ -1,13 +1,14 @@
 ocellus_module(sim
   SOURCES
-    carpet.cpp draw_camera.cpp draw_lighting.cpp draw_moment.cpp draw_world.cpp flawed_rig.cpp
+    draw_camera.cpp draw_lighting.cpp draw_moment.cpp draw_world.cpp flawed_rig.cpp
     hall.cpp lighting.cpp mirror_shape.cpp paint.cpp preview.cpp projection.cpp props.cpp
-    renderer.cpp robots.cpp score.cpp sensor.cpp shapes.cpp sizes.cpp stage.cpp tiles.cpp trace.cpp
+    renderer.cpp robots.cpp score.cpp shapes.cpp sizes.cpp stage.cpp tiles.cpp
     camcorder.cpp mechanics.cpp physique.cpp simulator.cpp
     scenarios/color_tour.cpp scenarios/tour_exam.cpp scenarios/touring.cpp
     scenarios/tour_again.cpp scenarios/venues.cpp
     outcome_text.cpp scenario.cpp scenarios/driver.cpp scenarios/waypoints.cpp
     scenarios/chase.cpp scenarios/light_change.cpp scenarios/light_hour.cpp
+  KERNELS carpet.cpp sensor.cpp trace.cpp
   PUBLIC ocellus::core ocellus::field ocellus::robot
   PRIVATE ocellus::formats hwy::hwy nlohmann_json::nlohmann_json)
 target_include_directories(ocellus_sim PRIVATE .)

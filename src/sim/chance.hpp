@@ -1,15 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <numbers>
 
 #include "ocellus/core/random.hpp"
 #include "ocellus/sim/vec3.hpp"
 
-namespace ocellus::sim {
+#include "ocellus/core/numbers.hpp"
 
-inline constexpr double kPi = std::numbers::pi;
-inline constexpr double kDegree = kPi / 180;
+namespace ocellus::sim {
 
 // Sequences that lie between those of `draw_world` and those of the other robots.
 inline constexpr std::uint64_t kPhysiqueStream = 50;

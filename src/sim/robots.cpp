@@ -11,7 +11,7 @@ namespace ocellus::sim {
 namespace {
 
 /// Between those of `draw_world` and of `draw_moment`.
-constexpr std::uint64_t kFirstStream = 100;
+constexpr std::uint64_t kFirstRobotStream = 100;
 
 /// Screws, boards and plugs, scattered over a drum's top.
 void add_parts(const Drum& deck, int count, Chance& chance, std::vector<Solid>& solids) {
@@ -139,7 +139,7 @@ std::optional<int> robot_id(const World& world, int index) {
 }
 
 std::vector<Solid> other_robot(const World& world, int index, int object) {
-  Chance chance(world.seed, kFirstStream + index);
+  Chance chance(world.seed, kFirstRobotStream + index);
   const auto radius = static_cast<float>(world.robot_radius);
   const Material material = chassis_of_others(world, chance);
   if (const auto team = team_at(world.field, index)) {

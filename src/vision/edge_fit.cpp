@@ -14,7 +14,7 @@ constexpr double kLeanError = 0.005;
 constexpr double kFitting = 2.5;  // In `error_px`: an edge that is off by less is in its place.
 constexpr std::array kShares{0.2, 0.5, 0.8};
 
-Vec2 level(Vec3 v) { return {v.x, v.y}; }
+Vec2 seen_from_above(Vec3 v) { return {v.x, v.y}; }
 
 }  // namespace
 
@@ -41,9 +41,9 @@ EdgeFitter::EdgeFitter(Scenery& scenery, double error_px)
 std::optional<EdgeFitter::Residual> EdgeFitter::residual(const Probe& at, const Ray& ray,
                                                          const EdgeFit& fit) const {
   const Vec2 heading = towards(fit.pose.heading);
-  const Vec2 arm = turned(level(ray.origin), heading);
-  const double flatness = norm(level(ray.direction));
-  const Vec2 bearing = level(ray.direction) / flatness;
+  const Vec2 arm = turned(seen_from_above(ray.origin), heading);
+  const double flatness = norm(seen_from_above(ray.direction));
+  const Vec2 bearing = seen_from_above(ray.direction) / flatness;
   const Vec2 way = turned(bearing, heading);
   const Vec2 to_edge = at.place - fit.pose.position - arm;
   const auto by_pose = [&](Vec2 by_eye, double by_way) {
@@ -76,7 +76,7 @@ void EdgeFitter::probe(Probe at, Vec3 outward, const Round& round) {
   constexpr double kSmall = 0.002;
   const Scenery& scenery = *scenery_;
   const auto pixel_past = [&](Vec3 by) {
-    return scenery.pixel_of(at.place + kSmall * level(by), at.height + kSmall * by.z);
+    return scenery.pixel_of(at.place + kSmall * seen_from_above(by), at.height + kSmall * by.z);
   };
   const std::optional<Vec2> pixel = pixel_past({});
   if (!pixel) return;
@@ -90,7 +90,7 @@ void EdgeFitter::probe(Probe at, Vec3 outward, const Round& round) {
   const double step = trace_step(round.frame.image.size) / at.px_per_radian.x;
   const auto surface = [&](double steps) {
     const Vec3 by = steps * step * outward;
-    return scenery.cast(scenery.ray_to(at.place + level(by), at.height + by.z));
+    return scenery.cast(scenery.ray_to(at.place + seen_from_above(by), at.height + by.z));
   };
   const Face& face = scenery.faces()[at.face];
   const int inner = surface(-0.7);
@@ -191,7 +191,7 @@ void EdgeFitter::adjust(EdgeFit& fit, const PoseBelief& prior, Lean usual,
     fit.information = of_pose + -1 * (through_lean * transposed(shared));
     const Vec3 change = inverse(fit.information) * (pose_gradient - through_lean * lean_gradient);
     fit.lean = fit.lean - lean_covariance * (lean_gradient - transposed(shared) * change);
-    fit.pose = {fit.pose.position - level(change), wrapped(fit.pose.heading - change.z)};
+    fit.pose = {fit.pose.position - seen_from_above(change), wrapped(fit.pose.heading - change.z)};
     settled += scale <= error_px_ ? 1 : 0;
   }
 }
@@ -230,7 +230,7 @@ EdgeFit EdgeFitter::fit(const LabelledFrame& frame, const PoseBelief& prior, Lea
   for (int count = 0; count < kMostRounds; ++count) {
     scenery_->look_from(fit.pose, fit.lean);
     const Round round{frame, fit, inverse(fit.information),
-                      fit.pose.to_field(level(scenery_->camera().mounting.position))};
+                      fit.pose.to_field(seen_from_above(scenery_->camera().mounting.position))};
     probes_.clear();
     for (int index = 0; index < std::ssize(scenery_->faces()); ++index) {
       if (!scenery_->faces()[index].is_wall) probe_landmark(index, round);

@@ -9,7 +9,7 @@ namespace ocellus {
 namespace {
 
 constexpr int kLeastProbes = 6;
-constexpr double kLeastSupport = 0.6;
+constexpr double kLeastLandmarkSupport = 0.6;
 constexpr double kFirmSupport = 0.8;
 constexpr double kPlainSupport = 0.88;
 constexpr double kLongestUnconfirmed = 4;  // Seconds.
@@ -72,7 +72,7 @@ bool LandmarkLocaliser::follow(Track& track, const LabelledFrame& frame, double 
   // A robot that was carried off may well see a wall where it expects one, but hardly a landmark.
   const bool lacks_landmarks = fit.missing > static_cast<int>(fit.witnesses.count());
   track.suspect = track.suspect ? fit.support < kFirmSupport || fit.witnesses.none()
-                                : fit.support < (lacks_landmarks ? 0.7 : kLeastSupport);
+                                : fit.support < (lacks_landmarks ? 0.7 : kLeastLandmarkSupport);
   if (track.suspect) return false;
   track.filter.correct(fit);
   confirm(track, fit, time);

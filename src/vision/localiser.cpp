@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ocellus/core/numbers.hpp"
+
 namespace ocellus {
 namespace {
 
@@ -15,8 +17,6 @@ constexpr double kForgetting = 0.004;
 // How long a pose is believed with nothing to confirm it, in seconds.
 constexpr double kLongestOnWheels = 2;
 constexpr double kLongestBlind = 0.5;
-
-constexpr double squared(double value) { return value * value; }
 
 double position_error(const Mat3& covariance) { return std::sqrt(covariance.x.x + covariance.y.y); }
 

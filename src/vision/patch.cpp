@@ -72,7 +72,7 @@ Ellipse Patch::ellipse() const {
   const double xx = sum_xx_ / area_ - mean.x * mean.x;
   const double xy = sum_xy_ / area_ - mean.x * mean.y;
   const double yy = sum_yy_ / area_ - mean.y * mean.y;
-  const double spread = norm({(xx - yy) / 2, xy});
+  const double spread = norm(Vec2{(xx - yy) / 2, xy});
   const double largest = (xx + yy) / 2 + spread;
   const double smallest = (xx + yy) / 2 - spread;
   Vec2 axis = xx >= yy ? Vec2{largest - yy, xy} : Vec2{xy, largest - xx};

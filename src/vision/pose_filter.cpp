@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "ocellus/core/numbers.hpp"
+
 namespace ocellus {
 namespace {
-
-constexpr double squared(double value) { return value * value; }
 
 // Standard deviations of the share of a move, and of a turn, that the sensors get wrong.
 constexpr double kSlip = 0.22;

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
+
+#include "ocellus/core/numbers.hpp"
 
 namespace ocellus {
 namespace {
 
-constexpr double kPi = std::numbers::pi;
 constexpr int kCellsToCorner = 40;
 constexpr int kMargin = 6;  // Cells around the lines.
 constexpr float kFar = 1000;

@@ -6,7 +6,7 @@
 namespace ocellus {
 namespace {
 
-std::array<float, 3> difference(Rgb to, Rgb from) {
+std::array<float, 3> step_to(Rgb to, Rgb from) {
   return {static_cast<float>(to.r - from.r), static_cast<float>(to.g - from.g),
           static_cast<float>(to.b - from.b)};
 }
@@ -20,7 +20,7 @@ float length(const std::array<float, 3>& v) {
 }  // namespace
 
 RidgeTest::RidgeTest(Rgb floor, Rgb line, float least_contrast, Size frame)
-    : towards_line_(difference(line, floor)),
+    : towards_line_(step_to(line, floor)),
       floor_level_(std::max<float>(level(floor), 1)),
       least_contrast_(least_contrast),
       noise_(least_contrast) {
@@ -49,7 +49,7 @@ RidgeTest RidgeTest::for_frame(Rgb floor_color, Rgb line_color, const RgbImage& 
   const auto median = grain.begin() + std::ssize(grain) / 2;
   std::ranges::nth_element(grain, median);
   test.noise_ = std::max(kLeast, 3.6F * *median);
-  test.least_contrast_ = std::max(test.noise_, 0.25F * length(difference(line_color, floor_color)));
+  test.least_contrast_ = std::max(test.noise_, 0.25F * length(step_to(line_color, floor_color)));
   return test;
 }
 
@@ -59,7 +59,7 @@ bool RidgeTest::leans_towards_line(Rgb centre, Rgb one_side, Rgb other_side) con
   const Rgb beside{static_cast<std::uint8_t>((one_side.r + other_side.r) / 2),
                    static_cast<std::uint8_t>((one_side.g + other_side.g) / 2),
                    static_cast<std::uint8_t>((one_side.b + other_side.b) / 2)};
-  return lineness(centre) - lineness(beside) >= kLeastCosine * length(difference(centre, beside));
+  return lineness(centre) - lineness(beside) >= kLeastCosine * length(step_to(centre, beside));
 }
 
 float RidgeTest::contrast(const RgbImage& image, const LabelImage& labels, Label floor, int x,

@@ -5,10 +5,10 @@
 #include <limits>
 #include <tuple>
 
+#include "ocellus/core/numbers.hpp"
+
 namespace ocellus {
 namespace {
-
-constexpr double kPi = std::numbers::pi;
 
 Vec2 level(Vec3 v) { return {v.x, v.y}; }
 

@@ -12,7 +12,7 @@ using testing::AllOf;
 using testing::Contains;
 using testing::HasSubstr;
 
-constexpr Size kSize{400, 300};
+constexpr Size kMirrorSize{400, 300};
 
 auto has_problem(const std::string& code, const std::string& words = "") {
   return Contains(AllOf(testing::Field(&Problem::code, code),
@@ -39,7 +39,7 @@ Field stretched(const Field& field, Vec2 by) {
 class Geometry : public testing::Test {
  protected:
   void film(const Field& painted, View view, std::uint64_t seed, int count = 7) {
-    world = sim::draw_world(painted, view, kSize, seed, {.home_made = true});
+    world = sim::draw_world(painted, view, kMirrorSize, seed, {.home_made = true});
     frames = render_frames(world, count);
   }
   [[nodiscard]] Calibration learn(const Field& described, CalibrationOptions options = {},
@@ -78,7 +78,7 @@ TEST_F(Geometry, AHomeMadeMirrorGivesPosesBallsAndRobotsWithoutAllocating) {
   EXPECT_EQ(errors.obstacles_invented, 0);
 
   Vision vision(calibration.profile);
-  ASSERT_TRUE(vision.process(view_of(RgbImage(kSize)), 0));
+  ASSERT_TRUE(vision.process(view_of(RgbImage(kMirrorSize)), 0));
   const std::size_t before = allocations();
   for (int i = 0; i < 2 * std::ssize(frames); ++i) {
     EXPECT_TRUE(vision.process(view_of(frames[i / 2]), i / 30.0).value()->pose);
@@ -156,7 +156,7 @@ TEST_F(Geometry, AnotherFieldIsRefusedAndTheColoursAreKept) {
 }
 
 TEST_F(Geometry, AParkedRobotAndAFieldWithNoLayoutAreNamedAsTheCause) {
-  world = sim::draw_world(field, View::kMirror, kSize, 1);
+  world = sim::draw_world(field, View::kMirror, kMirrorSize, 1);
   for (sim::Moment moment = sim::draw_moment(world, 0); frames.size() < 4; ++moment.seed) {
     frames.push_back(sim::render(world, moment).frame);
   }
@@ -170,7 +170,7 @@ TEST_F(Geometry, LinesOnOneSideOfTheMirrorAreNotEnough) {
   film(field, View::kMirror, 1, 8);
   const Rgb floor = learn(field, {.colors_only = true}).profile.palette.colors.front().typical;
   for (RgbImage& frame : frames) {
-    for (int y = 0; y < kSize.height; ++y) {
+    for (int y = 0; y < kMirrorSize.height; ++y) {
       for (int x = 0; x < world.camera.centre.x; ++x) {
         const double radius = norm(Vec2{1.0 * x, 1.0 * y} - world.camera.centre);
         if (radius > 35 && radius < 135) frame(x, y) = floor;

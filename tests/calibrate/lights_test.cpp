@@ -14,7 +14,7 @@ using sim::BallPlace;
 using testing::Contains;
 using testing::ElementsAre;
 
-auto has_code(const char* code) { return Contains(testing::Field(&Problem::code, code)); }
+auto lists(const char* code) { return Contains(testing::Field(&Problem::code, code)); }
 
 class Lights : public testing::Test {
  protected:
@@ -78,7 +78,7 @@ TEST_F(Lights, ABallShownUnderOneLightIsKnownUnderTheOther) {
   ASSERT_EQ(calibration.lights.size(), 2);
   EXPECT_THAT(calibration.learned, Contains(orange));
   EXPECT_THAT(calibration.lights[0].unseen, Contains(orange));
-  EXPECT_THAT(calibration.problems, has_code("carried_color"));
+  EXPECT_THAT(calibration.problems, lists("carried_color"));
   EXPECT_GT(score_of(calibration.profile, 0, relit(world, lux(300))).recall(orange), 0.85);
 }
 
@@ -87,7 +87,7 @@ TEST_F(Lights, ANewLightGoesFirstAndOneLearnedAgainIsReplaced) {
   const Calibration evening = learn(0.5F * warm, &day, BallPlace::kAbsent);
   EXPECT_THAT(evening.profile.other_palettes, ElementsAre(day.palette));
   EXPECT_THAT(evening.lights.at(1).frames, testing::IsEmpty());
-  EXPECT_THAT(evening.problems, has_code("kept_color"));
+  EXPECT_THAT(evening.problems, lists("kept_color"));
   EXPECT_GT(score_of(evening.profile, 0, relit(world, 0.5F * warm)).recall(orange), 0.85);
   EXPECT_THAT(learn(lux(1100), &evening.profile).profile.other_palettes,
               ElementsAre(evening.profile.palette));
@@ -106,12 +106,12 @@ TEST_F(Lights, DroppedLightsAreReported) {
   full.other_palettes.assign(Profile::kMostPalettes - 1, full.palette);
   const Calibration crowded = learn(lux(1000), &full);
   EXPECT_EQ(crowded.profile.palette_count(), Profile::kMostPalettes);
-  EXPECT_THAT(crowded.problems, has_code("lights_dropped"));
+  EXPECT_THAT(crowded.problems, lists("lights_dropped"));
 
   full.camera.size = {640, 480};
   const Calibration resized = learn(lux(1000), &full);
   EXPECT_EQ(resized.profile.palette_count(), 1);
-  EXPECT_THAT(resized.problems, has_code("lights_dropped"));
+  EXPECT_THAT(resized.problems, lists("lights_dropped"));
 }
 
 TEST(ShiftBetween, IsNotMisledByAClassThatWasLearnedWrongly) {

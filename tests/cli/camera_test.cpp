@@ -27,11 +27,11 @@ class BoardPictures : public Program {
   std::vector<boards::Sitting> sittings;
 };
 
-const std::string kCalibrate = "camera calibrate boards --board 7x4 ";
+const std::string kFromBoards = "camera calibrate boards --board 7x4 ";
 
 TEST_F(BoardPictures, GiveOpticsAndCornersWithAnyThreads) {
-  const auto json =
-      nlohmann::json::parse(succeed(kCalibrate + "-o a.json --corners a.csv --square 0.03 --json"));
+  const auto json = nlohmann::json::parse(
+      succeed(kFromBoards + "-o a.json --corners a.csv --square 0.03 --json"));
   EXPECT_EQ(json["images"], 6);
   EXPECT_EQ(json["boards"], 5);
   EXPECT_EQ(json["views_used"], 5);
@@ -46,7 +46,7 @@ TEST_F(BoardPictures, GiveOpticsAndCornersWithAnyThreads) {
   EXPECT_LT(norm(pixel_of(*camera.optics, {0, 1, 0}).value() - first.camera.pixel({0, 1, 0})), 0.5);
   EXPECT_EQ(std::ranges::count(bytes_of("a.csv"), '\n'), 1 + 5 * 28);
 
-  EXPECT_THAT(succeed(kCalibrate + "-o b.json --corners b.csv --threads 1"),
+  EXPECT_THAT(succeed(kFromBoards + "-o b.json --corners b.csv --threads 1"),
               says("5 of 6 images", "5.png: no board"));
   EXPECT_EQ(bytes_of("a.json"), bytes_of("b.json"));
   EXPECT_EQ(bytes_of("a.csv"), bytes_of("b.csv"));
@@ -58,9 +58,9 @@ TEST_F(BoardPictures, GiveOpticsAndCornersWithAnyThreads) {
 
 TEST_F(BoardPictures, MistakesAreExplainedAndLoseNothing) {
   const std::string picture = bytes_of("boards/0.png");
-  EXPECT_THAT(refuse(kCalibrate + "-o a.json --corners boards/0.png"), says("one of the inputs"));
-  EXPECT_THAT(refuse(kCalibrate + "-o boards/0.png"), says("one of the inputs"));
-  EXPECT_THAT(refuse(kCalibrate + "-o a.json --corners ./a.json", 2), says("a file of its own"));
+  EXPECT_THAT(refuse(kFromBoards + "-o a.json --corners boards/0.png"), says("one of the inputs"));
+  EXPECT_THAT(refuse(kFromBoards + "-o boards/0.png"), says("one of the inputs"));
+  EXPECT_THAT(refuse(kFromBoards + "-o a.json --corners ./a.json", 2), says("a file of its own"));
   EXPECT_EQ(bytes_of("boards/0.png"), picture);
   for (const char* board : {"7", "7x", "2x9", "7x4x3", "99999999999x4"}) {
     EXPECT_THAT(refuse(fmt::format("camera calibrate boards -o a.json --board {}", board), 2),

@@ -12,13 +12,14 @@ namespace {
 
 using ::testing::ContainsRegex;
 
-constexpr Size kSize{480, 360};
+constexpr Size kMirrorSize{480, 360};
 
 class Geometry : public Program {
  protected:
   /// Saves `frames/1.png` and so on.
   void render(View view, int count) {
-    const sim::World world = sim::draw_world(preset_field("rcj-2026").value(), view, kSize, 3);
+    const sim::World world =
+        sim::draw_world(preset_field("rcj-2026").value(), view, kMirrorSize, 3);
     for (int i = 0; i < count; ++i) {
       moments.push_back(sim::draw_moment(world, i));
       put(fmt::format("frames/{}.png", i + 1),
@@ -47,7 +48,7 @@ class Geometry : public Program {
 TEST_F(Geometry, AMirrorGivesPosesAndPositions) {
   constexpr int kFrames = 7;
   render(View::kMirror, kFrames);
-  put("blank.png", encode_png(RgbImage(kSize)).value());
+  put("blank.png", encode_png(RgbImage(kMirrorSize)).value());
   const std::string calibrate = "calibrate blank.png frames --field rcj-2026 -o robot.json ";
   const Json learned = Json::parse(succeed(calibrate + "--json --report r.html"));
   ASSERT_EQ(learned["geometry"], true);

@@ -3,10 +3,11 @@
 #include "formats/refusal.hpp"
 #include "support/made_optics.hpp"
 
+#include "ocellus/core/numbers.hpp"
+
 namespace ocellus {
 namespace {
 
-constexpr double kPi = std::numbers::pi;
 constexpr Size kSize{640, 480};
 constexpr Vec2 kMiddle{319.5, 239.5};
 

@@ -3,14 +3,14 @@
 #include "ocellus/core/random.hpp"
 #include "ocellus/drive/chassis.hpp"
 
+#include "ocellus/core/numbers.hpp"
+
 namespace ocellus {
 namespace {
 
 using embedded::wheel_at;
 using ::testing::DoubleNear;
 using ::testing::Pointwise;
-
-constexpr double kPi = std::numbers::pi;
 
 auto near(const embedded::PerWheel<double>& speeds) { return Pointwise(DoubleNear(1e-9), speeds); }
 

@@ -11,7 +11,7 @@ namespace {
 
 using ::testing::ElementsAre;
 
-std::string sample(const std::string& name) { return bytes_of(SAMPLES "/colors/" + name); }
+std::string color_sample(const std::string& name) { return bytes_of(SAMPLES "/colors/" + name); }
 
 Result<ColorImport> import_into(const Profile& profile, std::string_view text) {
   return parse_color_file(text, "file").and_then([&](const Thresholds& thresholds) {
@@ -30,13 +30,14 @@ std::vector<int> labels_of_paints(const Palette& palette) {
 TEST(ColorImport, ReadsEachFormatAsItIsSavedOnAnySystem) {
   for (const char* name : {"opencv.json", "photonvision.json", "cmvision.txt", "openmv.txt"}) {
     SCOPED_TRACE(name);
-    const Profile profile = import_into(bare_profile(), sample(name)).value().profile;
+    const Profile profile = import_into(bare_profile(), color_sample(name)).value().profile;
     EXPECT_THAT(labels_of_paints(profile.palette), ElementsAre(1, 0, 0, 4, 0, 6));
     EXPECT_EQ(profile.palette_count(), 1);
     EXPECT_TRUE(parse_profile(to_json(profile), "profile").value() == profile);
 
     std::string windows = "\xEF\xBB\xBF";
-    for (const char c : ascii_lower(sample(name))) windows += c == '\n' ? "\r\n" : std::string{c};
+    for (const char c : ascii_lower(color_sample(name)))
+      windows += c == '\n' ? "\r\n" : std::string{c};
     EXPECT_TRUE(import_into(bare_profile(), windows).value().profile == profile);
   }
 }

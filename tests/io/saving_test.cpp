@@ -76,9 +76,9 @@ TEST_F(Saving, ThatDiesOrRunsOutOfRoomLeavesTheOldProfileWhole) {
   }
 }
 
-using Reading = Scratch;
+using ReadingFiles = Scratch;
 
-TEST_F(Reading, StopsAtItsLimit) {
+TEST_F(ReadingFiles, StopsAtItsLimit) {
   put("a", std::string(10000, 'x'));
   EXPECT_EQ(read_file("a", 10000).value().size(), 10000);
   EXPECT_EQ(read_head("a", 3).value(), "xxx");
@@ -87,7 +87,7 @@ TEST_F(Reading, StopsAtItsLimit) {
   EXPECT_THAT(refusal(read_file(".", 100)), says("cannot read", "directory"));
 }
 
-TEST_F(Reading, AFieldIsAPresetOrAFile) {
+TEST_F(ReadingFiles, AFieldIsAPresetOrAFile) {
   put("ours", "colors: {mat: blue}\nfloor: {color: mat}\n");
   put("wrong.yaml", "colors: {mat: blue}\nfloor: {color: rug}\n");
   EXPECT_EQ(load_field("msl").value(), preset_field("msl").value());

@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "ocellus/core/numbers.hpp"
 #include "ocellus/core/random.hpp"
 #include "ocellus/field/description.hpp"
 #include "ocellus/robot/designed_mirror.hpp"
@@ -13,8 +14,6 @@ namespace {
 
 using enum MirrorFamily;
 using testing::HasSubstr;
-
-constexpr double kDegree = kRadiansPerDegree;
 
 /// Gaspar and others' prototype, on a robot that hides nothing to speak of.
 MirrorBrief prototype(MirrorFamily family, double lens_degrees = 15) {

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "ocellus/core/numbers.hpp"
 #include "ocellus/core/random.hpp"
 #include "ocellus/optics/parameters.hpp"
 #include "support/made_optics.hpp"
@@ -7,7 +8,6 @@
 namespace ocellus {
 namespace {
 
-constexpr double kPi = std::numbers::pi;
 constexpr Intrinsics kPlain{100, 100};
 
 Vec3 off_axis(double angle, double azimuth = 0) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "formats/refusal.hpp"
+#include "ocellus/core/numbers.hpp"
 #include "ocellus/field/description.hpp"
 #include "ocellus/vision/field_merge.hpp"
 #include "support/allocations.hpp"
@@ -14,7 +15,6 @@ namespace {
 using ::testing::IsEmpty;
 using ::testing::SizeIs;
 
-constexpr double kDegree = std::numbers::pi / 180;
 constexpr Rgb kTop{25, 25, 28};
 constexpr Rgb kBall{240, 110, 30};
 constexpr Rgb kYellow{235, 220, 70};

@@ -1,16 +1,14 @@
 #include <gtest/gtest.h>
 
-#include <numbers>
 #include <set>
 
+#include "ocellus/core/numbers.hpp"
 #include "ocellus/field/description.hpp"
 #include "ocellus/sim/render.hpp"
 #include "ocellus/sim/true_rays.hpp"
 
 namespace ocellus {
 namespace {
-
-constexpr double kDegree = std::numbers::pi / 180;
 
 sim::World junior(std::uint64_t seed, bool home_made = true) {
   return sim::draw_world(preset_field("rcj-2026").value(), View::kMirror, {320, 240}, seed,

@@ -2,14 +2,13 @@
 
 #include <gtest/gtest.h>
 
+#include "ocellus/core/numbers.hpp"
 #include "ocellus/drive/go_to_pose.hpp"
 #include "ocellus/drive/trail.hpp"
 #include "ocellus/field/description.hpp"
 
 namespace ocellus::sim {
 namespace {
-
-constexpr double kDegree = std::numbers::pi / 180;
 
 World small_world(std::uint64_t seed = 1) {
   return draw_world(preset_field("rcj-2026").value(), View::kMirror, {64, 48}, seed);

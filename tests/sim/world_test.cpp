@@ -9,10 +9,10 @@
 namespace ocellus::sim {
 namespace {
 
-constexpr Size kSize{64, 48};
+constexpr Size kSmall{64, 48};
 
 World junior(std::uint64_t seed, const WorldOptions& options = {}) {
-  return draw_world(preset_field("rcj-2026").value(), View::kMirror, kSize, seed, options);
+  return draw_world(preset_field("rcj-2026").value(), View::kMirror, kSmall, seed, options);
 }
 
 /// HSV's hue in degrees, as a display would show the paint.
@@ -43,7 +43,7 @@ TEST(World, PaintsForAnyAreUnlikeOneAnother) {
   const Field field =
       parse_field("colors: {a: any, b: any, c: any, d: any}\nfloor: {color: a}", "").value();
   for (int seed = 0; seed < 50; ++seed) {
-    const std::vector<Color> paints = draw_world(field, View::kForward, kSize, seed).paints;
+    const std::vector<Color> paints = draw_world(field, View::kForward, kSmall, seed).paints;
     for (int i = 1; i <= 4; ++i) {
       for (int j = 1; j < i; ++j) EXPECT_GT(norm(paints[i] - paints[j]), 0.2) << seed;
     }
@@ -52,7 +52,7 @@ TEST(World, PaintsForAnyAreUnlikeOneAnother) {
 
 TEST(World, TheBrightestFloorIsAtMostTwoAndAHalfTimesTheDarkest) {
   for (int seed = 0; seed < 50; ++seed) {
-    const World world = draw_world(preset_field("msl").value(), View::kMirror, kSize, seed);
+    const World world = draw_world(preset_field("msl").value(), View::kMirror, kSmall, seed);
     std::vector<float> levels;
     for (int x = -12; x <= 12; ++x) {
       for (int y = -8; y <= 8; ++y) {

@@ -25,8 +25,8 @@ TEST(Patch, RecoversDrawnEllipses) {
     const Vec2 axis{std::cos(angle), std::sin(angle)};
     const Vec2 centre{random.uniform(200, 440), random.uniform(200, 280)};
     const Patch patch = patch_of(Canvas().fill(kBall, [&](double x, double y) {
-      return norm({dot(Vec2{x, y} - centre, axis) / major,
-                   cross(Vec2{x, y} - centre, axis) / minor}) <= 1;
+      return norm(Vec2{dot(Vec2{x, y} - centre, axis) / major,
+                       cross(Vec2{x, y} - centre, axis) / minor}) <= 1;
     }));
     const Ellipse ellipse = patch.ellipse();
     EXPECT_LT(norm(ellipse.centre - centre), 0.3);

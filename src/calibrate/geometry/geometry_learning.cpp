@@ -13,10 +13,10 @@ namespace {
 // How far dents may turn a ray, in radians.
 constexpr std::array kDents{0.001, 0.004, 0.016};
 
-class Learner {
+class GeometryLearner {
  public:
-  Learner(LineEvidence evidence, const FrameStore& store, const ColorLearning& colors,
-          const GeometryAdvice& advice)
+  GeometryLearner(LineEvidence evidence, const FrameStore& store, const ColorLearning& colors,
+                  const GeometryAdvice& advice)
       : evidence_(std::move(evidence)),
         store_(store),
         colors_(colors),
@@ -267,7 +267,7 @@ Result<GeometryLearning> learn_geometry(const FrameStore& store, const Field& fi
                                         Executor& executor) {
   Result<LineEvidence> evidence = gather_evidence(store, field, colors, executor);
   const auto from_lines = [&](const LineEvidence& lines) {
-    return Learner(lines, store, colors, advice).learn();
+    return GeometryLearner(lines, store, colors, advice).learn();
   };
   if (colors.view != View::kOverhead) return evidence.and_then(from_lines);
 

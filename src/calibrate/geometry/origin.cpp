@@ -10,7 +10,7 @@
 namespace ocellus {
 namespace {
 
-constexpr int kSpokes = 72;
+constexpr int kBodySpokes = 72;
 
 // Where the floor begins along a spoke, in the frames that show most of it.
 std::optional<Vec2> body_edge(const FrameStore& store, const ColorLearning& colors, Label floor,
@@ -61,8 +61,8 @@ std::optional<Vec2> body_centre(const std::vector<Vec2>& edge, double height) {
   const auto round = std::ranges::count_if(
       edge, [&](Vec2 point) { return std::abs(miss(circle, point)) < 2 * loss.scale; });
   const Vec2 centre{circle.x, circle.y};
-  return round > kRoundShare * kSpokes && norm(centre) < 0.15 * height ? std::optional(centre)
-                                                                       : std::nullopt;
+  return round > kRoundShare * kBodySpokes && norm(centre) < 0.15 * height ? std::optional(centre)
+                                                                           : std::nullopt;
 }
 
 bool looks_like(Rgb color, const ColorWord& word) {
@@ -117,8 +117,8 @@ Camera on_robot(Camera camera, const Mat3& assumed_axes, const FrameStore& store
   // the lines and the body each say where the robot is, and the body somewhat better.
   constexpr double kBodysSay = 0.65;
   std::vector<Vec2> edge;
-  for (int i = 0; i < kSpokes; ++i) {
-    const Vec2 outward = towards(2 * std::numbers::pi * i / kSpokes);
+  for (int i = 0; i < kBodySpokes; ++i) {
+    const Vec2 outward = towards(2 * std::numbers::pi * i / kBodySpokes);
     if (const auto point = body_edge(store, colors, floor, camera, *colors.body_centre, outward)) {
       edge.push_back(*point);
     }

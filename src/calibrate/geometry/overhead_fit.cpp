@@ -8,17 +8,17 @@ namespace ocellus {
 namespace {
 
 // A pixel whose place should lie where `dot(normal, place)` is `distance`.
-struct Tie {
+struct OverheadTie {
   Vec2 pixel;
   Vec2 normal;
   double distance;
   double weight;  // Of a squared metre.
 };
 
-std::vector<Tie> ties_of(const Camera& camera, const FixedView& view, double tolerance) {
+std::vector<OverheadTie> ties_of(const Camera& camera, const FixedView& view, double tolerance) {
   // Neighbouring points share their errors, so all of them are worth no more than so many.
   constexpr double kIndependentPoints = 400;
-  std::vector<Tie> ties;
+  std::vector<OverheadTie> ties;
   for (const auto& [pixel, place] : view.anchors) {
     const std::optional<FloorMark> mark = floor_mark(camera, pixel, {1, 0});
     if (!mark) continue;
@@ -40,7 +40,7 @@ std::vector<Tie> ties_of(const Camera& camera, const FixedView& view, double tol
   return ties;
 }
 
-std::optional<double> residual(const Camera& camera, const Tie& tie) {
+std::optional<double> residual(const Camera& camera, const OverheadTie& tie) {
   const std::optional<Vec2> place = camera.floor_point(tie.pixel);
   return place ? std::optional(dot(tie.normal, *place) - tie.distance) : std::nullopt;
 }
@@ -73,13 +73,13 @@ Camera fit_fixed(Camera camera, const FixedView& view, const Freedom& freedom,
   };
 
   for (const double units : tolerances) {
-    const std::vector<Tie> ties = ties_of(camera, view, units * view.unit);
+    const std::vector<OverheadTie> ties = ties_of(camera, view, units * view.unit);
     const auto cost = [&](const Camera& state, NormalEquations* equations) {
       const std::vector<Camera> nudges =
           equations != nullptr ? nudges_of(state) : std::vector<Camera>{};
       std::vector<double> slopes(nudges.size());
       double sum = own.weigh_beliefs(state, equations);
-      for (const Tie& tie : ties) {
+      for (const OverheadTie& tie : ties) {
         const std::optional<double> miss = residual(state, tie);
         sum += miss ? tie.weight * *miss * *miss : kLostPoint;
         if (!miss || equations == nullptr) continue;

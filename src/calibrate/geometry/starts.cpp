@@ -1,14 +1,13 @@
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "ocellus/core/statistics.hpp"
 #include "steps.hpp"
 
+#include "ocellus/core/numbers.hpp"
+
 namespace ocellus {
 namespace {
-
-constexpr double kDegree = std::numbers::pi / 180;
 
 // Where no robot shows, as in a cone. In all directions lines reach about as near to the horizon.
 Vec2 middle_of_lines(const LineEvidence& evidence) {

@@ -64,7 +64,7 @@ static inline uint8_t ocellus_classify_rgb565(uint16_t pixel) {{
 }}
 )";
 
-constexpr std::string_view kMap = R"(
+constexpr std::string_view kMapInC = R"(
 #define OCELLUS_HAS_FLOOR_MAP 1
 
 /* A point of the floor in homogeneous coordinates, for every {step} pixels. */
@@ -137,7 +137,7 @@ std::string map_text(const FloorGrid& grid) {
   for (const FloorGrid::Node& node : grid.nodes.values()) {
     numbers.insert(numbers.end(), node.begin(), node.end());
   }
-  return fmt::format(kMap, fmt::arg("step", grid.step), fmt::arg("nodes", rows_of(numbers, 15)),
+  return fmt::format(kMapInC, fmt::arg("step", grid.step), fmt::arg("nodes", rows_of(numbers, 15)),
                      fmt::arg("columns", grid.nodes.width()), fmt::arg("no_ray", FloorGrid::kNoRay),
                      fmt::arg("least_dip", FloorGrid::kLeastDip), fmt::arg("scale", grid.scale));
 }

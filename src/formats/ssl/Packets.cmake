@@ -12,6 +12,7 @@ add_dependencies(ocellus_wire generated_code)
 target_include_directories(ocellus_wire SYSTEM PUBLIC ${generated})
 target_link_libraries(ocellus_wire PUBLIC protobuf::libprotobuf-lite)
 target_compile_options(ocellus_wire PRIVATE -O1)
+set_target_properties(ocellus_wire PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 target_sources(ocellus_formats PRIVATE ssl/geometry.cpp ssl/log.cpp ssl/packet_json.cpp ssl/packets.cpp)
 target_link_libraries(ocellus_formats PRIVATE ocellus_wire)

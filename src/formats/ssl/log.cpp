@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::string_view kMagic = "SSL_LOG_FILE";
 constexpr std::size_t kHeaderBytes = 16;  // Of the file, and of each record.
-constexpr std::size_t kLongestDatagram = 65535;
+constexpr std::size_t kLongestRecord = 65535;
 
 enum RecordType : std::int32_t { kVision2010 = 2, kVision2014 = 4 };
 
@@ -23,7 +23,7 @@ Integer big_endian(std::string_view bytes) {
 
 class Input {
  public:
-  explicit Input(ByteReader read) : read_(read), buffer_(kLongestDatagram) {}
+  explicit Input(ByteReader read) : read_(read), buffer_(kLongestRecord) {}
 
   // Fewer bytes come only at the end. They last until the next call.
   Result<std::string_view> take(std::size_t count) {
@@ -82,7 +82,7 @@ Result<SslLogTally> read_ssl_log(ByteReader read,
     const auto type = big_endian<std::int32_t>(header->substr(8));
     const auto length = big_endian<std::int32_t>(header->substr(12));
     const bool is_vision = type == kVision2010 || type == kVision2014;
-    if (length < 0 || (is_vision && std::cmp_greater(length, kLongestDatagram))) {
+    if (length < 0 || (is_vision && std::cmp_greater(length, kLongestRecord))) {
       return fail("bad_log", "the log is damaged: the record at byte {} claims {} bytes",
                   input.offset() - kHeaderBytes, length);
     }

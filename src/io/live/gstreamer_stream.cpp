@@ -7,21 +7,22 @@
 namespace ocellus {
 namespace {
 
-struct Format {
+struct CapsFormat {
   GstVideoFormat code;
   PixelFormat pixels;
 };
 
-constexpr auto kFormats = std::to_array<Format>({{GST_VIDEO_FORMAT_YUY2, PixelFormat::kYuyv},
-                                                 {GST_VIDEO_FORMAT_UYVY, PixelFormat::kUyvy},
-                                                 {GST_VIDEO_FORMAT_NV12, PixelFormat::kNv12},
-                                                 {GST_VIDEO_FORMAT_I420, PixelFormat::kI420},
-                                                 {GST_VIDEO_FORMAT_RGB, PixelFormat::kRgb},
-                                                 {GST_VIDEO_FORMAT_BGR, PixelFormat::kBgr},
-                                                 {GST_VIDEO_FORMAT_RGBx, PixelFormat::kRgbx},
-                                                 {GST_VIDEO_FORMAT_RGBA, PixelFormat::kRgbx},
-                                                 {GST_VIDEO_FORMAT_BGRx, PixelFormat::kBgrx},
-                                                 {GST_VIDEO_FORMAT_BGRA, PixelFormat::kBgrx}});
+constexpr auto kCapsFormats =
+    std::to_array<CapsFormat>({{GST_VIDEO_FORMAT_YUY2, PixelFormat::kYuyv},
+                               {GST_VIDEO_FORMAT_UYVY, PixelFormat::kUyvy},
+                               {GST_VIDEO_FORMAT_NV12, PixelFormat::kNv12},
+                               {GST_VIDEO_FORMAT_I420, PixelFormat::kI420},
+                               {GST_VIDEO_FORMAT_RGB, PixelFormat::kRgb},
+                               {GST_VIDEO_FORMAT_BGR, PixelFormat::kBgr},
+                               {GST_VIDEO_FORMAT_RGBx, PixelFormat::kRgbx},
+                               {GST_VIDEO_FORMAT_RGBA, PixelFormat::kRgbx},
+                               {GST_VIDEO_FORMAT_BGRx, PixelFormat::kBgrx},
+                               {GST_VIDEO_FORMAT_BGRA, PixelFormat::kBgrx}});
 
 /// `videoconvert` passes on untouched what has one of these formats already.
 constexpr std::string_view kEnding =
@@ -185,8 +186,9 @@ class GstreamerStream final : public Stream {
   Result<> read_layout(GstSample* sample, GstVideoInfo& info) {
     const bool raw = gst_.gst_video_info_from_caps(&info, gst_.gst_sample_get_caps(sample)) != 0;
     const auto* const format =
-        raw ? std::ranges::find(kFormats, info.finfo->format, &Format::code) : kFormats.end();
-    if (format == kFormats.end()) {
+        raw ? std::ranges::find(kCapsFormats, info.finfo->format, &CapsFormat::code)
+            : kCapsFormats.end();
+    if (format == kCapsFormats.end()) {
       return fail("bad_camera", "the appsink gets {}; end the pipeline with '{}'",
                   raw ? info.finfo->name : "no raw video", kEnding);
     }

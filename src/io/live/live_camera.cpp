@@ -19,7 +19,7 @@ constexpr std::string_view kGstreamer = "gst:";
 
 /// Seconds without a frame, after which a camera is given up. Some take several to start.
 constexpr double kStartingPatience = 10;
-constexpr double kPatience = 3;
+constexpr double kCameraPatience = 3;
 
 std::string value_text(const SensorValue& value) {
   if (const auto* number = std::get_if<double>(&value)) return fmt::format("{:g}", *number);
@@ -133,9 +133,9 @@ struct LiveCamera::State {
     const double changed_at = camera_clock();
     FrameCounts ignored;
     for (int left = controls.delay(); left > 0; left -= spare.time >= changed_at ? 1 : 0) {
-      if (Result<> got = wait_for(spare, kPatience, ignored); !got) return got;
+      if (Result<> got = wait_for(spare, kCameraPatience, ignored); !got) return got;
       // A clock that lags would otherwise keep this waiting.
-      if (camera_clock() > changed_at + kPatience) break;
+      if (camera_clock() > changed_at + kCameraPatience) break;
     }
     return {};
   }
@@ -222,7 +222,7 @@ Result<> LiveCamera::read(Frame& frame) {
   State& s = *state_;
   if (std::exchange(s.spare_is_unread, false) && camera_clock() < s.spare.time + 2 * s.period()) {
     if (&frame != &s.spare) std::swap(frame, s.spare);
-  } else if (Result<> got = s.wait_for(frame, kPatience, s.counts); !got) {
+  } else if (Result<> got = s.wait_for(frame, kCameraPatience, s.counts); !got) {
     return got;
   }
   if (frame.file.native() != s.name) frame.file = s.name;

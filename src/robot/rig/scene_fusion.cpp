@@ -4,6 +4,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "ocellus/core/numbers.hpp"
+
 namespace ocellus {
 namespace {
 
@@ -11,8 +13,6 @@ namespace {
 constexpr double kSpeed = 1;
 constexpr double kSpin = 2;
 constexpr double kMemoryLife = 0.5;
-
-double squared(double value) { return value * value; }
 
 bool agree(const Pose& a, const Pose& b, double apart) {
   constexpr double kMetres = 0.3;

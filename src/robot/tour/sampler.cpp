@@ -11,7 +11,7 @@ namespace ocellus::tour {
 namespace {
 
 constexpr int kBlocked = -3;
-constexpr std::size_t kMostPixels = 200;
+constexpr std::size_t kMostSampled = 200;
 constexpr std::array<std::array<int, 2>, 4> kSides{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
 
 double share_like(const Likeness& likeness, std::span<const Rgb> colors) {
@@ -92,7 +92,7 @@ std::optional<Swatch> Sampler::swatch_of(int surface, const Cells& cells, Cell s
   constexpr double kLeastAlike = 0.6;
   Swatch swatch{.color = scenery_.color_of(surface),
                 .cells = static_cast<int>(cells.size()),
-                .pixels = colors_of(cells, kMostPixels, shift)};
+                .pixels = colors_of(cells, kMostSampled, shift)};
   if (swatch.pixels.size() < kLeastCells / 2) return std::nullopt;
   if (surface >= 0) swatch.side = side_of(surface, scenery_.faces()[surface], fix_.pose.position);
   swatch.typical = median_color(swatch.pixels);
@@ -225,13 +225,13 @@ std::vector<Swatch> Sampler::sample(const ImageView& frame, const Fix& fix) {
     if (std::ssize(cells) < kLeastCells / 2) continue;
     if (!faces[face].is_wall) {
       keep(search(face, cells), false);
-    } else if (fix.fits && cells.size() > kMostPixels / 2) {
+    } else if (fix.fits && cells.size() > kMostSampled / 2) {
       keep(swatch_of(face, cells), true);
     }
   }
   if (fix.fits && !beyond.empty()) {
     swatches.push_back(
-        {.cells = static_cast<int>(beyond.size()), .pixels = colors_of(beyond, kMostPixels)});
+        {.cells = static_cast<int>(beyond.size()), .pixels = colors_of(beyond, kMostSampled)});
   }
   return swatches;
 }

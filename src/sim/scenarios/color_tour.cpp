@@ -7,7 +7,7 @@
 namespace ocellus::sim {
 namespace {
 
-constexpr auto kFigures = std::to_array<Figure>({
+constexpr auto kTourFigures = std::to_array<Figure>({
     {"all_colors_learned", Statistic::kMean, "all_learned"},
     {"colors_learned", Statistic::kMean, "color_learned"},
     {"all_colors_found", Statistic::kMean, "all_found"},
@@ -59,19 +59,19 @@ Trial run(const TrialOptions& options) {
 
 Scenario color_tour_scenario(Planner planner) {
   if (planner == Planner::kGreedy) {
-    return {"color-tour-greedy", "The same, with the published planner", kFigures,
+    return {"color-tour-greedy", "The same, with the published planner", kTourFigures,
             run<Layout::kLab, Planner::kGreedy>};
   }
   return {"color-tour", "A robot with no colours plans a tour of objects, and learns them",
-          kFigures, run<Layout::kLab, Planner::kWholeTour>};
+          kTourFigures, run<Layout::kLab, Planner::kWholeTour>};
 }
 
 Scenario corridor_tour_scenario(Planner planner) {
   if (planner == Planner::kGreedy) {
-    return {"corridor-tour-greedy", "The same, with the published planner", kFigures,
+    return {"corridor-tour-greedy", "The same, with the published planner", kTourFigures,
             run<Layout::kCorridor, Planner::kGreedy>};
   }
-  return {"corridor-tour", "It learns the colours of posters on a corridor's walls", kFigures,
+  return {"corridor-tour", "It learns the colours of posters on a corridor's walls", kTourFigures,
           run<Layout::kCorridor, Planner::kWholeTour>};
 }
 

@@ -15,7 +15,7 @@ constexpr int kKnownLights = 6;
 constexpr int kToNotice = 10;
 constexpr int kToFindBall = 15;
 
-constexpr auto kFigures = std::to_array<Figure>({
+constexpr auto kLightChangeFigures = std::to_array<Figure>({
     {"steps", Statistic::kSum, "step"},
     {"steps_noticed", Statistic::kMean, "noticed"},
     {"median_frames_to_notice", Statistic::kMedian, "delay"},
@@ -203,7 +203,8 @@ Result<> play(Chase& chase, Trial& trial) {
 
 Scenario light_change_scenario() {
   return {"light-change", "A robot chases a ball for a minute while the light steps about",
-          kFigures, [](const TrialOptions& options) { return run_chase(options, play); }};
+          kLightChangeFigures,
+          [](const TrialOptions& options) { return run_chase(options, play); }};
 }
 
 }  // namespace ocellus::sim

@@ -12,7 +12,7 @@ constexpr double kHour = 3600;
 constexpr double kEnd = 300;  // The seconds at either end that are compared.
 constexpr double kLossAllowed = 0.01;
 
-constexpr auto kFigures = std::to_array<Figure>({
+constexpr auto kLightHourFigures = std::to_array<Figure>({
     {"accuracy_first", Statistic::kMean, "accuracy_0"},
     {"accuracy_between", Statistic::kMean, "accuracy_1"},
     {"accuracy_last", Statistic::kMean, "accuracy_2"},
@@ -67,7 +67,7 @@ struct Tally {
   int balls_seen = 0;
 };
 
-Result<> play(Chase& chase, Trial& trial) {
+Result<> play_an_hour(Chase& chase, Trial& trial) {
   constexpr int kCyclesPerSetting = 10;
   constexpr int kLabelledEvery = 45;
   const Course course(chase.chance());
@@ -121,7 +121,8 @@ Result<> play(Chase& chase, Trial& trial) {
 
 Scenario light_hour_scenario() {
   return {"light-hour", "The same for an hour, calibrated once, as the light drifts and jumps",
-          kFigures, [](const TrialOptions& options) { return run_chase(options, play); }};
+          kLightHourFigures,
+          [](const TrialOptions& options) { return run_chase(options, play_an_hour); }};
 }
 
 }  // namespace ocellus::sim

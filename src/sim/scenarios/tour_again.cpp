@@ -16,7 +16,7 @@ constexpr double kLongestToNotice = 30;
 constexpr double kLongestToRecover = 300;
 constexpr double kLongestToPlayOn = 15;
 
-constexpr auto kFigures = std::to_array<Figure>({
+constexpr auto kTourAgainFigures = std::to_array<Figure>({
     {"stopped_for_a_tour", Statistic::kMean, "noticed"},
     {"of_those_on_visions_word", Statistic::kMean, "told"},
     {"median_s_to_stop", Statistic::kMedian, "to_stop"},
@@ -171,7 +171,7 @@ class TourAgain {
 
 Scenario tour_again_scenario() {
   return {"tour-again", "The light turns too strange to relearn in play, so it makes a new tour",
-          kFigures, [](const TrialOptions& options) {
+          kTourAgainFigures, [](const TrialOptions& options) {
             return trial_of([&](Trial& trial) { return TourAgain(options, trial).run(); });
           }};
 }

@@ -12,8 +12,8 @@ namespace {
 
 constexpr int kPoses = 20;
 constexpr double kLeastShare = 0.9;  // Of precision and of recall.
-constexpr double kWrongPosition = 0.15;
-constexpr double kWrongHeading = 10 * kDegree;
+constexpr double kFailingPosition = 0.15;
+constexpr double kFailingHeading = 10 * kDegree;
 
 /// How many pixels of each class got each label. As in `Score`, those on a border are left out.
 class Confusion {
@@ -136,7 +136,7 @@ class Exam {
     const double heading = std::abs(wrapped(scene.pose->heading - truth.heading));
     if (scene.localisation.status == PoseStatus::kSeen) {
       note("seen", 1);
-      note("wrong", position > kWrongPosition || heading > kWrongHeading);
+      note("wrong", position > kFailingPosition || heading > kFailingHeading);
     }
     if (!is_last) return;
     note("position", position);

@@ -61,7 +61,7 @@ Field draw_field(Layout layout, Chance& chance) {
 }
 
 ocellus::Vec3 exact(Vec3 v) { return {v.x, v.y, v.z}; }
-Vec3 rounded(ocellus::Vec3 v) { return above({v.x, v.y}, v.z); }
+Vec3 in_floats(ocellus::Vec3 v) { return above({v.x, v.y}, v.z); }
 
 Camera draw_published_camera(Size size, double robot_radius, Chance& chance) {
   const Mat3 axes = rotation(
@@ -70,9 +70,9 @@ Camera draw_published_camera(Size size, double robot_radius, Chance& chance) {
           .centre = Vec2{size.width - 1.0, size.height - 1.0} / 2 + chance.in_box({2, 2}),
           .optics = Lens{size.width / 2.0 / std::tan(kPublishedView / 2)},
           .position = above({0.8 * robot_radius, 0}, chance.uniform(0.25, 0.4)),
-          .axis = rounded(axes.x),
-          .right = rounded(-1 * axes.y),
-          .down = rounded(-1 * axes.z)};
+          .axis = in_floats(axes.x),
+          .right = in_floats(-1 * axes.y),
+          .down = in_floats(-1 * axes.z)};
 }
 
 /// What a chessboard and a ruler would make of the camera.

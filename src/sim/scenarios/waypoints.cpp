@@ -24,7 +24,7 @@ constexpr double kMissedPosition = 0.04;
 constexpr double kMissedHeading = 4 * kDegree;
 constexpr int kSlowRecovery = 15;
 
-constexpr auto kFigures = std::to_array<Figure>({
+constexpr auto kWaypointFigures = std::to_array<Figure>({
     {"calibrated", Statistic::kMean, "calibrated"},
     {"frames_with_pose", Statistic::kMean, "has_pose"},
     {"frames_with_pose_goals_hidden", Statistic::kMean, "has_pose_goals_hidden"},
@@ -258,7 +258,7 @@ class Waypoints {
 
 Scenario waypoints_scenario() {
   return {"waypoints", "A mirror robot calibrates itself, then drives to poses on what it sees",
-          kFigures, [](const TrialOptions& options) { return Waypoints(options).run(); }};
+          kWaypointFigures, [](const TrialOptions& options) { return Waypoints(options).run(); }};
 }
 
 }  // namespace ocellus::sim

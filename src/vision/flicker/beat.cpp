@@ -12,9 +12,9 @@ namespace {
 
 using ByRow = Burst::ByRow;
 using Complex = std::complex<float>;
-constexpr int kSteps = Burst::kFrames - 1;
+constexpr int kFrameSteps = Burst::kFrames - 1;
 
-constexpr float kLeastDepth = 0.025F;
+constexpr float kLeastBeatDepth = 0.025F;
 constexpr int kMostCycles = 5;  // Down a frame: 120 Hz, read out in 40 ms.
 
 float median_of(float a, float b, float c, float d, float e) {
@@ -26,7 +26,7 @@ float median_of(float a, float b, float c, float d, float e) {
 float sum_of(const ByRow& values) { return std::accumulate(values.begin(), values.end(), 0.0F); }
 
 // What a wave of known frequencies and phase explains.
-struct Fit {
+struct BeatFit {
   float amplitude = 0;
   float steadiness = 0;  // How nearly every frame has that amplitude, up to 1.
   float share = 0;       // Of all the variance.
@@ -37,8 +37,8 @@ struct Fit {
 // How each row's level changes from frame to frame. Texture and slow drift drop out of these, and
 // a step of the light is one spike, which no wave fits.
 struct Burst::Changes {
-  std::array<ByRow, kSteps> values{};
-  std::array<int, kSteps> tick{};
+  std::array<ByRow, kFrameSteps> values{};
+  std::array<int, kFrameSteps> tick{};
   int count = 0;
   ByRow place{};  // Of each row, as a share of the height.
   float energy = 0;
@@ -90,7 +90,7 @@ struct Burst::Changes {
     return std::arg(*best);
   }
 
-  [[nodiscard]] Fit fit(const Wave& wave, float phase) const {
+  [[nodiscard]] BeatFit fit(const Wave& wave, float phase) const {
     std::array<Complex, kRows> down;
     for (int r = 0; r < kRows; ++r) down[r] = std::polar(1.0F, kTurn * wave.per_height * place[r]);
     constexpr float kTiny = 1e-9F;
@@ -176,13 +176,13 @@ void Burst::add(const ImageView& frame, double time) {
 
 std::array<int, Burst::kFrames> Burst::ticks() const {
   constexpr double kLongestGap = 8;
-  std::array<double, kSteps> gaps;
-  for (int t = 0; t < kSteps; ++t) gaps[t] = times_[t + 1] - times_[t];
-  std::array<double, kSteps> sorted = gaps;
-  std::ranges::nth_element(sorted, sorted.begin() + kSteps / 2);
-  const double usual = sorted[kSteps / 2];
+  std::array<double, kFrameSteps> gaps;
+  for (int t = 0; t < kFrameSteps; ++t) gaps[t] = times_[t + 1] - times_[t];
+  std::array<double, kFrameSteps> sorted = gaps;
+  std::ranges::nth_element(sorted, sorted.begin() + kFrameSteps / 2);
+  const double usual = sorted[kFrameSteps / 2];
   std::array<int, kFrames> ticks{};
-  for (int t = 0; t < kSteps; ++t) {
+  for (int t = 0; t < kFrameSteps; ++t) {
     const double frames = usual > 0 && gaps[t] > usual ? std::min(gaps[t] / usual, kLongestGap) : 1;
     ticks[t + 1] = ticks[t] + static_cast<int>(std::lrint(frames));
   }
@@ -197,7 +197,7 @@ Burst::Changes Burst::changes_of(const Probes& probes) const {
   const std::array<int, kFrames> all = ticks();
   Changes changes;
   ByRow energy{};
-  for (int t = 0; t < kSteps; ++t) {
+  for (int t = 0; t < kFrameSteps; ++t) {
     if (all[t + 1] - all[t] > 1) continue;
     for (int r = 0; r < kRows; ++r) {
       const auto of = [&](int k) {
@@ -223,8 +223,8 @@ std::optional<Wave> Burst::wave() const {
   const Probes& probes = on_floor_.usable ? on_floor_ : elsewhere_;
   if (!probes.usable) return std::nullopt;
   const Changes changes = changes_of(probes);
-  if (changes.count < 2 * kSteps / 3 ||
-      changes.energy < 0.4F * kLeastDepth * kLeastDepth * kRows * changes.count) {
+  if (changes.count < 2 * kFrameSteps / 3 ||
+      changes.energy < 0.4F * kLeastBeatDepth * kLeastBeatDepth * kRows * changes.count) {
     return std::nullopt;
   }
   const auto [per_frame, share] = changes.strongest();
@@ -232,9 +232,9 @@ std::optional<Wave> Burst::wave() const {
 
   Wave wave{.per_frame = per_frame};
   const float phase = changes.align(wave);
-  const Fit fit = changes.fit(wave, phase);
+  const BeatFit fit = changes.fit(wave, phase);
   wave.depth = fit.amplitude / (2 * std::sin(kTurn / 2 * per_frame));
-  if (wave.depth < kLeastDepth || fit.share < kLeastShare || fit.steadiness < kSteady) {
+  if (wave.depth < kLeastBeatDepth || fit.share < kLeastShare || fit.steadiness < kSteady) {
     return std::nullopt;
   }
   // Stripes that roll past make a wave too, but only on the floor.

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kUsualObjects = 128;
 // Seconds that a track lasts unseen.
-constexpr double kMemory = 0.5;
+constexpr double kReportLife = 0.5;
 
 }  // namespace
 
@@ -82,7 +82,7 @@ void FieldMerge::keep_likeliest() {
 
 void FieldMerge::number_tracks() {
   std::erase_if(tracks_, [&](const Track& track) {
-    return std::abs(merged_.time - track.seen_at) > kMemory || tracks_.size() > kUsualObjects;
+    return std::abs(merged_.time - track.seen_at) > kReportLife || tracks_.size() > kUsualObjects;
   });
   for (Track& track : tracks_) track.taken = false;
   for (SeenObject& object : merged_.objects) {

@@ -10,9 +10,9 @@ namespace {
 
 constexpr std::size_t kMostTracks = 2 * RobotFinder::kMostRobots;
 // Seconds that a track lasts unseen.
-constexpr double kMemory = 0.5;
+constexpr double kRobotMemory = 0.5;
 // How fast a robot may stray from its predicted path, in radii of its tag a second.
-constexpr double kStraying = 40;
+constexpr double kRobotStraying = 40;
 // So many frames of another id in a row overturn the surest one.
 constexpr int kMostEvidence = 60;
 
@@ -55,14 +55,15 @@ std::optional<double> RobotTracker::cost(const Track& track, const RobotSighting
   // No other robot can have got so near to where this one should be, whatever a patch says.
   if (miss < 1 && differences <= 1) return within_tier;
   if (robot.id && robot.id == track.last.id) return 1 + within_tier;
-  if (differences == 0 && miss < 1 + std::min(kStraying * elapsed, 2.0)) return 2 + within_tier;
+  if (differences == 0 && miss < 1 + std::min(kRobotStraying * elapsed, 2.0))
+    return 2 + within_tier;
   return std::nullopt;
 }
 
 void RobotTracker::follow(Track& track, const RobotSighting& robot, double time) {
   const double elapsed = time - track.seen_at;
   const Vec2 step = robot.pixel - track.last.pixel;
-  const bool driven = elapsed > 0 && norm(step) < (1 + 2 * kStraying * elapsed) * robot.radius;
+  const bool driven = elapsed > 0 && norm(step) < (1 + 2 * kRobotStraying * elapsed) * robot.radius;
   track.velocity = driven ? (track.velocity + step / elapsed) / 2 : Vec2{};
   track.seen_at = time;
   track.matched = true;
@@ -104,7 +105,7 @@ void RobotTracker::update(std::span<const RobotSighting> robots, double time,
                           std::vector<SeenObject>& objects) {
   robots = robots.first(std::min(robots.size(), RobotFinder::kMostRobots));
   std::erase_if(tracks_, [&](const Track& track) {
-    return time < track.seen_at || time - track.seen_at > kMemory;
+    return time < track.seen_at || time - track.seen_at > kRobotMemory;
   });
   pairs_.clear();
   for (int track = 0; track < std::ssize(tracks_); ++track) {
