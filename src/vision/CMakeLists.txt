@@ -7,7 +7,7 @@ ocellus_module(vision
           floor_gauge.cpp rig_watch.cpp floor_guess.cpp frame_shift.cpp light_probes.cpp light_watch.cpp stir_log.cpp
           patch.cpp ridges.cpp target.cpp tracker.cpp
           robots/field_merge.cpp robots/loose_tag.cpp robots/robot_finder.cpp
-          robots/robot_tracker.cpp robots/tag_reader.cpp
+          robots/robot_tracker.cpp robots/tag_edges.cpp robots/tag_reader.cpp
           flicker/bands.cpp flicker/beat.cpp flicker/watch.cpp
   PUBLIC ocellus::color ocellus::optics ocellus::field)
 # Without errno to set, square roots are single instructions.

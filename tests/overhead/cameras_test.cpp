@@ -81,6 +81,13 @@ TEST(OverheadCamera, AMeasuredSizeAndHeightsPlaceRobotsAndAreKept) {
   EXPECT_TRUE(again.camera.placement);
 }
 
+TEST(OverheadCamera, WallsTopsDoNotBendTheLens) {
+  const Field field = preset_field("vsss").value();
+  const sim::World world = sim::draw_world(field, View::kOverhead, {640, 480}, 8);
+  const Profile profile = calibrate_overhead(world, field, 4, 10).value().profile;
+  expect_targets(tally_of(world, profile), 0.0015);
+}
+
 TEST(OverheadCamera, RobotsGiveAWrongFieldSizeAwayAndAreStillFound) {
   const sim::World world = lab();
   const Field larger = with_pitch(preset_field("ssl-b").value(), {4.16, 2.86});

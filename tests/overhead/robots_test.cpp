@@ -162,6 +162,19 @@ TEST_F(SmallSize, AHiddenDotGivesNoIdUnlessTheRobotWasFollowed) {
   }
 }
 
+TEST_F(SmallSize, ReadsDotsThatTheTableTakesForCarpet) {
+  for (int turn = 0; turn < 8; ++turn) {
+    const Pose robot{{150, 170}, 0.8 * turn};
+    time += 10;
+    frame = bare;
+    add_robot(robot, kBlue, 8);
+    constexpr Rgb kShaded{50, 115, 55};
+    ASSERT_NE(profile.palette.table[kShaded], field.label_of("green"));
+    for (const Vec2 dot : kPlaces) disc(robot, dot, 0.021, kShaded);
+    expect_robot(robots(), robot, "robot_blue", 8);
+  }
+}
+
 TEST_F(SmallSize, AMovingRobotKeepsItsIdWhileADotIsMisreadButNotForEver) {
   time += 10;
   std::optional<int> track;

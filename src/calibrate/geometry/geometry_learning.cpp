@@ -245,7 +245,13 @@ Camera without_boundary(const GeometryLearning& bounded, const LineEvidence& evi
                         const GeometryAdvice& advice) {
   constexpr double kClearGain = 0.6;
   const LineMap lines(*evidence.field.lines);
-  const FixedView view{{}, pooled(evidence), &lines, evidence.unit};
+  // A goal line runs along a wall's foot, and would draw that wall's top to itself.
+  LineView inner = pooled(evidence);
+  std::erase_if(inner, [&, limit = 0.96 * lines.corner()](const LinePoint& point) {
+    const std::optional<Vec2> place = bounded.camera.floor_point(point.pixel);
+    return !place || std::abs(place->x) > limit.x || std::abs(place->y) > limit.y;
+  });
+  const FixedView view{{}, std::move(inner), &lines, evidence.unit};
   const auto scatter = [&](const Camera& camera) {
     std::vector<double> misses;
     for (const FloorMark& mark : marks_of(camera, view.points)) {

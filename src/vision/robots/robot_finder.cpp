@@ -5,6 +5,7 @@
 
 #include "loose_tag.hpp"
 #include "ocellus/vision/object_finder.hpp"
+#include "tag_edges.hpp"
 #include "tag_reader.hpp"
 
 namespace ocellus {
@@ -135,16 +136,6 @@ struct RobotFinder::Search {
         if (score >= least_score) guesses.offer({pose, score});
       }
     }
-    const std::span<const Guesses::Guess> best = guesses.best_first();
-    if (!own.round || best.empty() || best[0].score < 2 * least_score) return guesses;
-    // Dots that run together are in no blob's centre, so every heading is tried as well.
-    constexpr int kHeadings = 24;
-    const double scale = finder.camera_ ? 1 : likely_metre;
-    for (int i = 0; i < kHeadings; ++i) {
-      const TagPose pose{slant, centre, scale * towards(2 * std::numbers::pi * i / kHeadings)};
-      const int score = score_of(pose, tag, reader);
-      if (score == 2 * least_score) guesses.offer({pose, score});
-    }
     return guesses;
   }
 
@@ -168,16 +159,25 @@ struct RobotFinder::Search {
     TagReading best;
     double rival = 0;  // The merit of the best reading that faces another way.
     int best_score = 0;
+    const auto weigh = [&](const TagReading& reading) {
+      if (norm(reading.pose.turn - best.pose.turn) > 0.3 * norm(reading.pose.turn)) {
+        rival = std::max(rival, std::min(merit(best), merit(reading)));
+      }
+      if (merit(reading) <= merit(best)) return false;
+      best = reading;
+      return true;
+    };
     for (const auto& [pose, score] : guesses.best_first()) {
       if (best.quality > 0.5 && score < best_score - (best.whole ? 0 : 1)) break;
       const std::optional<TagReading> reading = reader.read(pose);
-      if (!reading) continue;
-      if (norm(reading->pose.turn - best.pose.turn) > 0.3 * norm(reading->pose.turn)) {
-        rival = std::max(rival, std::min(merit(best), merit(*reading)));
-      }
-      if (merit(*reading) <= merit(best)) continue;
-      best = *reading;
-      best_score = score;
+      if (reading && weigh(*reading)) best_score = score;
+    }
+    // Dots that clip, run together or have the carpet's colour make no blobs to guess from.
+    if (const TagPatch& own = team.tag.patches[0]; own.round && merit(best) < 1.5) {
+      const double scale = finder.camera_ ? 1 : std::sqrt(area / area_of(own));
+      const std::optional<TagPose> pose = reader.turned_to_dots({*slant, centre, {scale, 0}});
+      const std::optional<TagReading> reading = pose ? reader.read(*pose) : std::nullopt;
+      if (reading && reading->whole) weigh(*reading);
     }
     // Small round spots are what clutter has most of.
     const double least = team.tag.patches[0].round ? 0.48 : kConvincing;
@@ -191,7 +191,7 @@ struct RobotFinder::Search {
                         .whole = best.whole};
     if (!is_in_bounds(robot)) return std::nullopt;
     if (kClearLead * rival < merit(best)) {
-      robot.heading = angle_of(best.pose.turn);
+      robot.heading = angle_of(squared_to_edges(frame, team.tag, best.pose).turn);
       robot.colors = best.colors;
       const bool one_color = team.any_layout && best.colors[0] == best.colors[1];
       robot.id = one_color ? id_of_color(best.colors[0]) : reader.id_of(best.colors);

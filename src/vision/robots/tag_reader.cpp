@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "ocellus/color/shade.hpp"
 #include "ocellus/core/ramp.hpp"
@@ -301,6 +302,26 @@ Label TagReader::classify(Rgb color) const {
   }
   if (team_.any_layout) second = std::min(second, distance(color, rival_team_));
   return nearest < 0.6 * second ? best : kUnknown;
+}
+
+std::optional<TagPose> TagReader::turned_to_dots(const TagPose& pose) const {
+  constexpr int kHeadings = 36;
+  const Vec2 notch = towards(2 * std::numbers::pi / kHeadings);
+  const Vec3 top = circle_of(frame_, pose, 0.6 * reach_)[1];
+  std::optional<TagPose> best;
+  double clearest = kLeastContrast;
+  TagPose trial = pose;
+  for (int i = 0; i < kHeadings; ++i, trial.turn = turned(trial.turn, notch)) {
+    double faintest = std::numeric_limits<double>::infinity();
+    for (const TagPatch& dot : patches_.subspan(1)) {
+      faintest = std::min(faintest, norm(levels_near(frame_, trial.pixel(dot.centre)) - top));
+      if (faintest <= clearest) break;
+    }
+    if (faintest <= clearest) continue;
+    clearest = faintest;
+    best = trial;
+  }
+  return best;
 }
 
 std::optional<TagReading> TagReader::read(TagPose pose) const {

@@ -26,6 +26,10 @@ class TagReader {
   /// Whether the patches after the team's may have this class.
   [[nodiscard]] bool allows(Label color) const { return allowed_[color]; }
 
+  /// Turns a pose until all of the dots stand out from the top, whatever class the table gives
+  /// them.
+  [[nodiscard]] std::optional<TagPose> turned_to_dots(const TagPose& pose) const;
+
   /// Moves a rough pose until the patches sit on their paint. Nothing if they do not.
   [[nodiscard]] std::optional<TagReading> read(TagPose pose) const;
 
