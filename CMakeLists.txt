@@ -16,7 +16,7 @@ include(cmake/Modules.cmake)
 
 # In the order of docs/architecture.md: a module uses only those before it.
 add_subdirectory(embedded)
-foreach(module core field color optics drive vision calibrate robot dewarp formats sim io)
+foreach(module core field color optics drive vision plan calibrate robot dewarp formats sim io)
   add_subdirectory(src/${module})
 endforeach()
 add_subdirectory(apps/cli)

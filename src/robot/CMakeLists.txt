@@ -9,4 +9,4 @@ ocellus_module(robot
     tour/floor_things.cpp tour/itinerary.cpp tour/lessons.cpp tour/navigator.cpp tour/pilot.cpp
     tour/planners.cpp tour/roadmap.cpp tour/sampler.cpp tour/sights.cpp tour/tour.cpp
     tour/verdict.cpp player.cpp
-  PUBLIC ocellus::calibrate ocellus::drive)
+  PUBLIC ocellus::calibrate ocellus::drive ocellus::plan)
