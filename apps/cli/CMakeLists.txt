@@ -5,7 +5,7 @@ add_executable(ocellus
   mirror.cpp mirror_summary.cpp
   light_notes.cpp main.cpp calibrate.cpp console.cpp field.cpp report.cpp run.cpp sim.cpp source_arguments.cpp
   summary.cpp)
-target_sources(ocellus PRIVATE dewarp.cpp export.cpp import.cpp sim_scenarios.cpp)
+target_sources(ocellus PRIVATE dewarp.cpp export.cpp import.cpp plan.cpp sim_scenarios.cpp)
 target_sources(ocellus PRIVATE capture.cpp export_scripts.cpp recording.cpp replay_feed.cpp serial.cpp)
 target_sources(ocellus PRIVATE calibrate_sensor.cpp live_printer.cpp run_feed.cpp run_pictures.cpp
   sim_source.cpp)

@@ -10,6 +10,7 @@ ocellus_module(formats
     cameras/camera_file.cpp cameras/named_models.cpp cameras/ocamcalib.cpp cameras/opencv.cpp
     cameras/spikes.cpp cameras/tree.cpp
     recorded.cpp scene_packet.cpp
+    plan_files.cpp
     exports/camera_boards.cpp exports/camera_scripts.cpp exports/capture_reader.cpp
     exports/box_fit.cpp exports/c_header.cpp exports/class_names.cpp exports/cmvision.cpp
     exports/color_file.cpp exports/color_spaces.cpp exports/examples.cpp exports/export.cpp

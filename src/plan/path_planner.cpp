@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ocellus/embedded/planner.hpp"
+#include "scene_view.hpp"
 #include "tangent_graph.hpp"
 
 namespace ocellus {
@@ -15,9 +16,6 @@ using Evolution = embedded::Planner<double, 40>;
 /// A route has settled when this many generations in a row have hardly shortened it.
 constexpr int kPatience = 40;
 constexpr int kMostGenerations = 500;
-
-Point point_of(Vec2 a) { return {a.x, a.y}; }
-embedded::Area<double> area_of(const Zone& a) { return {point_of(a.low), point_of(a.high)}; }
 
 bool is_size(double value) { return value >= 0 && value <= 1e4; }
 bool is_sound(Vec2 a) { return is_size(std::abs(a.x)) && is_size(std::abs(a.y)); }
@@ -84,14 +82,14 @@ class PathPlanner::Work {
 
   Result<const Route*> plan(const PlanScene& given, bool afresh) {
     if (const Result<> sound = check(given); !sound) return fail(sound.error());
-    const Scene scene = view_of(given);
+    const Scene& scene = view_.of(given);
     if (afresh) evolution_ = fresh_evolution(options_);
     route_.status = RouteStatus::kNoRoute;
     route_.path.assign(1, given.start);
     route_.length = 0;
 
     if (options_.method == PlanMethod::kEvolution) {
-      evolve(scene, false, afresh);
+      evolve(scene, false, afresh ? kMostGenerations : 1);
       return &route_;
     }
     const bool moves =
@@ -104,7 +102,7 @@ class PathPlanner::Work {
       if (!moves && !fits_a_genome()) {
         take_exact();
       } else {
-        evolve(scene, found && fits_a_genome(), afresh && moves);
+        evolve(scene, found && fits_a_genome(), !afresh ? 1 : moves ? kMostGenerations : 0);
       }
     } else if (found) {
       take_exact();
@@ -113,25 +111,6 @@ class PathPlanner::Work {
   }
 
  private:
-  Scene view_of(const PlanScene& scene) {
-    discs_.clear();
-    for (const MovingDisc& disc : scene.obstacles) {
-      discs_.push_back({point_of(disc.at), disc.radius, point_of(disc.velocity)});
-    }
-    areas_.clear();
-    for (const Zone& area : scene.keep_out) areas_.push_back(area_of(area));
-    return {.bounds = area_of(scene.bounds),
-            .radius = scene.radius,
-            .start = point_of(scene.start),
-            .goal = point_of(scene.goal),
-            .discs = discs_.data(),
-            .disc_count = static_cast<int>(discs_.size()),
-            .keep_out = areas_.data(),
-            .keep_out_count = static_cast<int>(areas_.size()),
-            .speed = scene.speed,
-            .horizon = scene.horizon};
-  }
-
   bool search(const Scene& scene) {
     standing_ = scene;
     standing_.horizon = 0;
@@ -150,23 +129,22 @@ class PathPlanner::Work {
     extend(standing_.goal);
   }
 
-  void evolve(const Scene& scene, bool seeded, bool settle) {
+  void evolve(const Scene& scene, bool seeded, int generations) {
     if (evolution_.begin(scene)) {
       if (seeded) {
         Evolution::Route seed;
         for (const Point point : graph_.waypoints()) seed.insert(seed.size(), point);
         evolution_.offer(seed);
       }
-      evolution_.breed();
-      if (settle) breed_until_settled();
+      breed_until_settled(generations);
     }
     route_.status = status_of(evolution_.finish());
     for (int i = 1; i < evolution_.point_count(); ++i) extend(evolution_.point(i));
   }
 
-  void breed_until_settled() {
+  void breed_until_settled(int most) {
     double record = std::numeric_limits<double>::infinity();
-    for (int i = 1, idle = 0; i < kMostGenerations && idle < kPatience; ++i) {
+    for (int i = 0, idle = 0; i < most && idle < kPatience; ++i) {
       evolution_.breed();
       if (!evolution_.is_free()) continue;
       ++idle;
@@ -186,8 +164,7 @@ class PathPlanner::Work {
   PlanOptions options_;
   Evolution evolution_;
   TangentGraph graph_;
-  std::vector<embedded::Disc<double>> discs_;
-  std::vector<embedded::Area<double>> areas_;
+  SceneView view_;
   Scene standing_;  // The exact planner's scene, with its ends freed.
   RouteStatus exact_status_ = RouteStatus::kNoRoute;
   Route route_;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <limits>
+#include <string_view>
 #include <vector>
 
 #include "ocellus/core/geometry.hpp"
@@ -43,6 +45,11 @@ enum class RouteStatus {
   kGoalBlocked,   ///< The path ends at the nearest free point.
   kNoRoute,       ///< The path is the start alone.
 };
+
+[[nodiscard]] constexpr std::string_view name_of(RouteStatus status) {
+  constexpr std::array kNames{"ok", "start_blocked", "goal_blocked", "no_route"};
+  return kNames.at(static_cast<std::size_t>(status));
+}
 
 struct Route {
   RouteStatus status = RouteStatus::kNoRoute;
