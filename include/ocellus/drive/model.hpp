@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "ocellus/drive/network.hpp"
+#include "ocellus/drive/response.hpp"
+#include "ocellus/embedded/slip_map.hpp"
+
+namespace ocellus {
+
+using SlipMap = embedded::SlipMap<double>;
+
+/// A network that corrects the physics' prediction, and what it has seen.
+struct LearnedCorrection {
+  Network network;
+  std::vector<float> least;  ///< Of each input. Beyond these, physics takes over.
+  std::vector<float> most;
+
+  friend bool operator==(const LearnedCorrection&, const LearnedCorrection&) = default;
+};
+
+/// What a robot has learned of driving. The default is a flawless robot with no delay.
+struct DriveModel {
+  /// What `response` and `own` start from. With none, only `others` was learned.
+  DriveInput input = DriveInput::kCommands;
+  Response response;
+  double delay_sigma = 0;  ///< The standard error of `response.delay`, which is the latency.
+  SlipMap slip = SlipMap::identity();
+  std::optional<LearnedCorrection> own;     ///< For our robot: from poses and inputs.
+  std::optional<LearnedCorrection> others;  ///< For any robot: from poses alone.
+
+  friend bool operator==(const DriveModel& a, const DriveModel& b);
+};
+
+}  // namespace ocellus
