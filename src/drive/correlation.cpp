@@ -9,7 +9,7 @@ namespace {
 
 constexpr double kLagStep = 0.02;
 constexpr int kReach = 250;  // In steps, either way. Lags that long can only be clocks.
-constexpr int kEarliest = -2;
+constexpr int kEarliest = -5;  // Clocks that were aligned afterwards can be this far out.
 constexpr int kLatest = static_cast<int>(Response::kLongestDelay / kLagStep);
 constexpr int kWindow = 4;      // Velocities are means over this many steps.
 constexpr double kLever = 0.1;  // A turn counts as the motion of a point this far from the centre.
@@ -90,7 +90,7 @@ Lags lags_of(const DriveLog& log, DriveInput input, double& travelled) {
   return lags;
 }
 
-Result<> check_clocks(const DriveLog& log, DriveInput input, const Lags& lags) {
+Result<> compare_clocks(const DriveLog& log, DriveInput input, const Lags& lags) {
   const std::vector<TwistSample>& samples = log.samples_of(input);
   double offset = log.poses.front().time - samples.front().time;
   if (samples.front().time <= log.poses.back().time &&
@@ -121,13 +121,18 @@ std::string names_of(std::span<const DriveLog> logs) {
   return fmt::format("{} and {} more", logs.front().name, logs.size() - 1);
 }
 
+Result<> check_clocks(const DriveLog& log, DriveInput input) {
+  double travelled = 0;
+  return compare_clocks(log, input, lags_of(log, input, travelled));
+}
+
 Result<Correlation> correlate(std::span<const DriveLog> logs, DriveInput input) {
   Lags all;
   double travelled = 0;
   for (const DriveLog& log : logs) {
     if (log.samples_of(input).empty() || log.poses.empty()) continue;
     Lags lags = lags_of(log, input, travelled);
-    if (const Result<> same = check_clocks(log, input, lags); !same) return fail(same.error());
+    if (const Result<> same = compare_clocks(log, input, lags); !same) return fail(same.error());
     for (int lag = -kReach; lag <= kReach; ++lag) all[lag] += lags[lag];
   }
   constexpr double kLeastTravel = 0.5;

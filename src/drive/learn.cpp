@@ -51,6 +51,19 @@ void note_unknown_directions(DriveLesson& lesson) {
                    ranges)});
 }
 
+/// One log on two clocks must not spoil the rest. If all are so, fitting refuses the first.
+void leave_out_other_clocks(std::vector<DriveLog>& logs, DriveLesson& lesson) {
+  std::vector<DriveLog> kept;
+  for (const DriveLog& log : logs) {
+    if (const Result<> same = check_clocks(log, lesson.model.input)) {
+      kept.push_back(log);
+    } else {
+      lesson.problems.push_back({same.error().code, same.error().message + ". It was left out"});
+    }
+  }
+  if (!kept.empty()) logs = std::move(kept);
+}
+
 Result<> learn_response(std::span<const DriveLog> logs, const DriveOptions& options,
                         DriveLesson& lesson) {
   constexpr double kDoubtful = 0.02;
@@ -64,7 +77,13 @@ Result<> learn_response(std::span<const DriveLog> logs, const DriveOptions& opti
   lesson.correlations = std::move(fit->correlations);
   score_slip(model, logs, lesson.score);
   note_unknown_directions(lesson);
-  if (model.delay_sigma > kDoubtful) {
+  if (lesson.total_delay < -kDoubtful) {
+    lesson.problems.push_back(
+        {"clock_offset",
+         fmt::format("the robot is seen to move {:.0f} ms before its input, so the two are on "
+                     "different clocks and the latency is not known",
+                     -1000 * lesson.total_delay)});
+  } else if (model.delay_sigma > kDoubtful) {
     lesson.problems.push_back(
         {"uncertain_latency",
          fmt::format(
@@ -133,7 +152,7 @@ bool operator==(const DriveModel& a, const DriveModel& b) {
   };
   return a.input == b.input && a.response == b.response && a.delay_sigma == b.delay_sigma &&
          std::ranges::equal(a.slip.nodes, b.slip.nodes, same) && a.slip.known == b.slip.known &&
-         a.slip.spin_gain == b.slip.spin_gain && a.own == b.own && a.others == b.others;
+         a.slip.spin_gain == b.slip.spin_gain && a.own == b.own && a.others == b.others && a.on_board == b.on_board;
 }
 
 Result<DriveLesson> learn_drive(std::span<const DriveLog> logs, const DriveOptions& options) {
@@ -162,6 +181,7 @@ Result<DriveLesson> learn_drive(std::span<const DriveLog> logs, const DriveOptio
     }
   }
   if (!own.empty()) {
+    if (own.size() > 1) leave_out_other_clocks(own, lesson);
     if (const Result<> fitted = learn_response(own, options, lesson); !fitted) {
       return fail(fitted.error());
     }
@@ -199,6 +219,7 @@ DriveModel merged(const std::optional<DriveModel>& before, DriveModel learned) {
   if (!before) return learned;
   DriveModel model = learned.input == DriveInput::kNone ? *before : learned;
   model.others = learned.others ? std::move(learned.others) : before->others;
+  if (model.on_board.empty()) model.on_board = before->on_board;
   return model;
 }
 

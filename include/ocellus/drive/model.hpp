@@ -29,6 +29,8 @@ struct DriveModel {
   SlipMap slip = SlipMap::identity();
   std::optional<LearnedCorrection> own;     ///< For our robot: from poses and inputs.
   std::optional<LearnedCorrection> others;  ///< For any robot: from poses alone.
+  /// The weights of the robot's own small network, which split training makes. May be empty.
+  std::vector<float> on_board;
 
   friend bool operator==(const DriveModel& a, const DriveModel& b);
 };
