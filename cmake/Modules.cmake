@@ -32,6 +32,9 @@ function(ocellus_test name)
   add_executable(${target} ${arg_SOURCES})
   set_target_properties(${target} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin UNITY_BUILD ON)
+  # Its operator new must not be inlined.
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/tests/support/allocations.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   # Optimising the tests' own code any more would double the build time and gain nothing.

@@ -46,27 +46,27 @@ class Geometry : public Program {
 };
 
 TEST_F(Geometry, AMirrorGivesPosesAndPositions) {
-  constexpr int kFrames = 7;
-  render(View::kMirror, kFrames);
+  constexpr int kViews = 7;
+  render(View::kMirror, kViews);
   put("blank.png", encode_png(RgbImage(kMirrorSize)).value());
   const std::string calibrate = "calibrate blank.png frames --field rcj-2026 -o robot.json ";
   const Json learned = Json::parse(succeed(calibrate + "--json --report r.html"));
   ASSERT_EQ(learned["geometry"], true);
   EXPECT_EQ(learned["camera"]["model"], "free-form");
   EXPECT_LT(learned["camera"]["error_by_range"][1]["median"], 0.01);
-  ASSERT_EQ(learned["camera"]["left_out"].size(), kFrames);
+  ASSERT_EQ(learned["camera"]["left_out"].size(), kViews);
   for (int number = 1; const Json& frame : learned["camera"]["left_out"]) {
     EXPECT_EQ(frame["frame"], number++) << "the blank one is frame 0";
     EXPECT_LT(frame["residual_px"], 1);
   }
-  EXPECT_EQ(shell("grep -c 'its lines were 0' r.html").out, fmt::format("{}\n", kFrames));
+  EXPECT_EQ(shell("grep -c 'its lines were 0' r.html").out, fmt::format("{}\n", kViews));
   EXPECT_THAT(bytes_of("r.html"),
               says("<image", ">FORWARD<", "image radius", "<b>7</b> &nbsp;7.png"));
 
   const std::string run = "run frames --profile robot.json --stills";
   const std::vector<Json> lines = json_lines(succeed(run + " --json"));
-  ASSERT_EQ(lines.size(), kFrames);
-  for (int i = 0; i < kFrames; ++i) {
+  ASSERT_EQ(lines.size(), kViews);
+  for (int i = 0; i < kViews; ++i) {
     ASSERT_EQ(lines[i]["localisation"]["status"], "seen") << i;
     const Json& pose = lines[i]["pose"];
     EXPECT_LT(norm(Vec2{pose[0], pose[1]} - moments[i].robot.position), 0.03);
@@ -74,7 +74,7 @@ TEST_F(Geometry, AMirrorGivesPosesAndPositions) {
     EXPECT_GT(lines[i]["localisation"]["position_error"], 0);
   }
   const auto ball = [](const sim::Moment& at) { return at.robot.to_robot(at.balls[0].position); };
-  EXPECT_GE(balls_within(0.04, lines, ball), kFrames - 2);
+  EXPECT_GE(balls_within(0.04, lines, ball), kViews - 2);
   EXPECT_THAT(succeed(run), says("forward cm", "left cm", "(robot)",
                                  fmt::format("at x {:.0f}",
                                              std::trunc(100 * lines[0]["pose"][0].get<double>()))));
