@@ -78,7 +78,9 @@ Evolution fresh_evolution(const PlanOptions& options) {
 class PathPlanner::Work {
  public:
   explicit Work(const PlanOptions& options)
-      : options_(options), evolution_(fresh_evolution(options)) {}
+      : options_(options), evolution_(fresh_evolution(options)) {
+    route_.path.reserve(Evolution::Route().room() + 3);
+  }
 
   Result<const Route*> plan(const PlanScene& given, bool afresh) {
     if (const Result<> sound = check(given); !sound) return fail(sound.error());

@@ -18,6 +18,17 @@ constexpr auto kLater = [](const auto& a, const auto& b) { return a.bound > b.bo
 
 }  // namespace
 
+TangentGraph::TangentGraph() {
+  // Enough for any match, so that a hard scene in the middle of one allocates nothing.
+  constexpr std::size_t kCircles = 128;
+  circles_.reserve(kCircles);
+  settled_.reserve(kCircles * kCircles);
+  queue_.reserve(64 * kCircles);
+  steps_.reserve(8 * kCircles);
+  chain_.reserve(kCircles);
+  waypoints_.reserve(16 * kCircles);
+}
+
 bool TangentGraph::search(const Scene& scene) {
   scene_ = scene;
   scene_.horizon = 0;

@@ -13,6 +13,8 @@ class TangentGraph {
   using Point = embedded::Point<double>;
   using Scene = embedded::PlanScene<double>;
 
+  TangentGraph();
+
   /// False if there is no route. The discs are taken where they are at time 0, and both ends must
   /// be free. Arcs become polygons just outside them, at most 0.8% longer.
   [[nodiscard]] bool search(const Scene& scene);

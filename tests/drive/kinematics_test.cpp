@@ -2,6 +2,7 @@
 
 #include "ocellus/core/random.hpp"
 #include "ocellus/drive/chassis.hpp"
+#include "ocellus/embedded/wheel_pid.hpp"
 
 #include "ocellus/core/numbers.hpp"
 
@@ -33,6 +34,16 @@ TEST(Kinematics, DifferentialDriveCannotGoSideways) {
   EXPECT_THAT(wheels.wheel_speeds({1, 7, 2}), near({0.8, 1.2, 0, 0}));
   EXPECT_LT(gap(wheels.twist_of({0.8, 1.2}), {1, 0, 2}), 1e-9);
   EXPECT_LT(gap(wheels.within(0.6, {1, 7, 2}), {0.5, 0, 1}), 1e-9);
+}
+
+TEST(Kinematics, MecanumWheelsFollowTheUsualSums) {
+  const auto wheels = Kinematics::mecanum(0.3, 0.2);
+  const double turn = 0.25 * 2;
+  const embedded::PerWheel<double> speeds{1 - 0.3 - turn, 1 + 0.3 + turn, 1 + 0.3 - turn,
+                                          1 - 0.3 + turn};
+  EXPECT_THAT(wheels.wheel_speeds({1, 0.3, 2}), near(speeds));
+  EXPECT_LT(gap(wheels.twist_of(speeds), {1, 0.3, 2}), 1e-9);
+  EXPECT_FALSE(Kinematics::mecanum(0, 0).is_valid());
 }
 
 TEST(Kinematics, AnyLayoutGivesItsTwistBack) {
@@ -70,6 +81,49 @@ TEST(Kinematics, RefusesWheelsThatLeaveAMotionFree) {
   EXPECT_FALSE(Kinematics::omni({at(0), at(2), at(NAN)}).is_valid());
   EXPECT_FALSE(Kinematics::differential(0).is_valid());
   EXPECT_TRUE(Kinematics::differential(0.01).is_valid());
+}
+
+/// A motor that is weaker than its builder thinks, under a load.
+struct LoadedMotor {
+  embedded::WheelPid<double> pid{embedded::pid_gains_for(2.0, 0.06)};
+  double speed = 0;
+  double fastest = 0;
+
+  void run(double wanted, double seconds, bool held = false) {
+    constexpr double kUpdate = 0.005;
+    for (int i = 0; i < seconds / kUpdate; ++i) {
+      const double power = pid.update(wanted, speed, kUpdate);
+      ASSERT_LE(std::abs(power), 1);
+      speed = held ? 0 : speed + (1.6 * power - 0.1 - speed) * kUpdate / 0.06;
+      fastest = std::max(fastest, speed);
+    }
+  }
+};
+
+TEST(WheelPid, HoldsASpeedUnderLoad) {
+  LoadedMotor motor;
+  for (const double wanted : {1.0, -0.4, 0.0}) {
+    motor.run(wanted, 0.3);
+    EXPECT_NEAR(motor.speed, wanted, 0.01);
+  }
+  EXPECT_LT(motor.fastest, 1.08);
+}
+
+TEST(WheelPid, DoesNotWindUpWhileTheWheelIsHeld) {
+  LoadedMotor motor;
+  motor.run(0.5, 10, true);
+  motor.run(0.5, 0.3);
+  EXPECT_NEAR(motor.speed, 0.5, 0.02);
+}
+
+TEST(WheelPid, GivesNoPowerForNanAndRecovers) {
+  LoadedMotor motor;
+  EXPECT_EQ(motor.pid.update(NAN, 0, 0.01), 0);
+  EXPECT_EQ(motor.pid.update(1, INFINITY, 0.01), 0);
+  EXPECT_EQ(motor.pid.update(1, 0, -0.01), 0);
+  EXPECT_GT(motor.pid.update(1, 0, 0), 0);
+  motor.run(1, 0.3);
+  EXPECT_NEAR(motor.speed, 1, 0.01);
 }
 
 TEST(Odometry, FollowsAnArcInOneStepWhileItsCountersWrap) {

@@ -62,6 +62,18 @@ class Kinematics {
     return Kinematics(wheels.data(), 2, false);
   }
 
+  /// Front left, front right, rear left and rear right, `wheelbase` and `track` apart. All push
+  /// forward, and the rollers on top form an X.
+  static Kinematics mecanum(Real wheelbase, Real track) {
+    // Each acts as an omni wheel along its lowest roller's axle, whose rim must turn faster.
+    const Real x = wheelbase / 2;
+    const Real y = track / 2;
+    const Real slant = Real(0.785398163397448310);
+    const Array<Wheel<Real>, 4> wheels{
+        {{x, y, -slant}, {x, -y, slant}, {-x, y, slant}, {-x, -y, -slant}}};
+    return Kinematics(wheels.data(), 4, true, Real(1.41421356237309505));
+  }
+
   /// False for too many wheels, or for wheels that leave some motion free. All answers are then 0.
   bool is_valid() const { return count_ > 0; }
   int wheel_count() const { return count_; }
@@ -99,15 +111,16 @@ class Kinematics {
             a.forward * b.left - a.left * b.forward};
   }
 
-  Kinematics(const Wheel<Real>* wheels, int count, bool sideways) : sideways_(sideways) {
+  Kinematics(const Wheel<Real>* wheels, int count, bool sideways, Real gain = 1)
+      : sideways_(sideways) {
     if (count > kMaxWheels) return;
     // The rows of the normal equations. Tyres act as one more wheel, sideways, that never turns.
     Row a{};
     Row b{0, Real(sideways ? 0 : 1), 0};
     Row c{};
     for (int i = 0; i < count; ++i) {
-      const Real along_x = cos(wheels[i].direction);
-      const Real along_y = sin(wheels[i].direction);
+      const Real along_x = gain * Real(cos(wheels[i].direction));
+      const Real along_y = gain * Real(sin(wheels[i].direction));
       const Row row = rows_[i] = {along_x, along_y, wheels[i].x * along_y - wheels[i].y * along_x};
       a = a + row.forward * row;
       b = b + row.left * row;

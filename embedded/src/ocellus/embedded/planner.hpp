@@ -19,9 +19,9 @@ class Planner {
     /// How much shorter a route must be, in metres, to be worth passing something on the other
     /// side. With less, noise makes the robot dither.
     Real loyalty = Real(0.15);
-    /// Once a generation has tested this many pairs of a leg and an obstacle, its remaining
-    /// children get no push. It bounds the time.
-    int32_t effort = 700;
+    /// Bounds a generation's time, in tests of a leg against an obstacle. Each child is sure of
+    /// its share, and one that needs more than is left is given up.
+    int32_t effort = 1700;
     uint32_t seed = 0;
   };
 
@@ -41,12 +41,16 @@ class Planner {
     robot_ = scene.start;
     status_ = free_the_ends(scene_);
     if (!has_ends()) return false;
-    tests_ = 0;
+    moves_ = scene_.anything_moves();
+    if (!moves_) scene_.horizon = 0;
+    // To free an end takes time too.
+    tests_ = status_ == RouteStatus::kOk ? 0 : options_.effort / 6;
+    allowed_ = options_.effort;
     drop_passed(course_);
     for (int i = 0; i < kParents; ++i) {
       Member& parent = parents_[i];
       drop_passed(parent.route);
-      score(parent, 0, false);
+      score(parent, nullptr, Push::kNever);
       if (parent.free && changes_sides(parent.route)) parent.cost += options_.loyalty;
       rise(i);
     }
@@ -56,19 +60,24 @@ class Planner {
   /// Lets a route from elsewhere compete.
   void offer(const Route& route) {
     child_.route.assign(route);
-    compete(kPushes, false);
+    compete(nullptr, Push::kNearerSide);
   }
 
   void breed() {
     elders_ = parents_;
     Breeder<Real, kWaypoints> breeder(scene_, dice_);
+    const int32_t share = options_.effort / (2 * options_.children + 1);
     for (int i = 0; i < options_.children; ++i) {
-      const Member& parent = elders_[i < kParents ? i : dice_.below(kParents)];
+      allowed_ = options_.effort - share * (options_.children - 1 - i);
+      // The first child only mends the route being followed, so that a small change keeps it.
+      if (i == 0 && has_course_) {
+        offer(course_);
+        continue;
+      }
+      const Member& parent = elders_[dice_.below(kParents)];
       child_.route.assign(parent.route);
-      // The first children only mend their parents, so that a small change keeps the same route.
-      const bool mends = i < kParents && !parent.free;
-      if (!mends) mutate(breeder, child_.route);
-      compete(tests_ < options_.effort ? kPushes : 0, !mends);
+      mutate(breeder, child_.route);
+      compete(parent.free ? &parent.route : nullptr, Push::kEitherSide);
     }
     tests_ = 0;
   }
@@ -92,7 +101,7 @@ class Planner {
   }
 
  private:
-  static constexpr int kPushes = 4;
+  enum class Push { kNever, kNearerSide, kEitherSide };
 
   struct Member {
     Route route;
@@ -107,9 +116,9 @@ class Planner {
 
   void mutate(Breeder<Real, kWaypoints>& breeder, Route& route) {
     const int pick = dice_.below(20);
-    // A straight line has nothing to change but by a jump, or by the push that follows.
     if (pick < 3 || (route.size() == 0 && pick < 10)) return breeder.jump(route);
-    if (route.size() == 0) return;
+    // The push that follows is often change enough for a route that is not free.
+    if (route.size() == 0 || (pick >= 14 && !parents_[0].free)) return;
     if (pick < 5) return breeder.cross_over(route, elders_[dice_.below(kParents)].route);
     if (pick < 9) return breeder.nudge(route);
     if (pick < 11) return breeder.split(route);
@@ -130,48 +139,72 @@ class Planner {
     }
   }
 
-  /// Walks along the route, and pushes it out of the first few things that it meets.
-  void score(Member& member, int pushes, bool daring) {
+  /// Walks along the route, and pushes it out of the first few things that it meets. Legs that it
+  /// shares with a `free` route need no test, and a child that is given up, as false says, no more.
+  bool score(Member& member, const Route* free, Push push) {
     Route& route = member.route;
+    const Member& worst = parents_[kParents - 1];
+    const Real pace = 1 / scene_.speed;
+    int pushes = push == Push::kNever ? 0 : 4;
     Array<Real, kWaypoints + 2> gone;  // The length before each leg.
     gone[0] = 0;
+    Real penalty = 0;
     member.free = true;
-    Real depth = 0;
-    const Real pace = 1 / scene_.speed;
     for (int leg = 0; leg <= route.size(); ++leg) {
       const Vec from = route.at(leg - 1, scene_);
       const Vec to = route.at(leg, scene_);
       gone[leg + 1] = gone[leg] + norm(to - from);
+      if (free != nullptr && shares(*free, route, leg)) continue;
+      if (&member == &child_ && tests_ >= allowed_) return false;
+      // What moves is elsewhere after a change of way.
+      if (moves_) free = nullptr;
       const Hit<Real> hit = scene_.first_hit(from, to, pace * gone[leg], pace * gone[leg + 1]);
-      tests_ += scene_.disc_count + scene_.keep_out_count;
+      spend(pace * gone[leg] < scene_.horizon && scene_.horizon < pace * gone[leg + 1] ? 2 : 1);
       if (hit.obstacle < 0) continue;
-      if (pushes > 0) {
-        --pushes;
-        leg = Breeder<Real, kWaypoints>(scene_, dice_).push_out(route, leg, hit, daring) - 1;
+      if (pushes-- > 0) {
+        spend(1);
+        Breeder<Real, kWaypoints> breeder(scene_, dice_);
+        leg = breeder.push_out(route, leg, hit, push == Push::kEitherSide) - 1;
         continue;
       }
       member.free = false;
-      depth += hit.depth + scene_.radius;
-      // Such a child cannot replace a parent that is free.
-      if (&member == &child_ && parents_[kParents - 1].free) return;
+      penalty += 20 * (hit.depth + scene_.radius);
+      member.cost = gone[leg + 1] + norm(scene_.goal - to) + penalty;
+      if (&member == &child_ && !member.beats(worst)) return false;
     }
     // Each way-point costs a hair, so that those which do nothing go.
-    member.cost = gone[route.size() + 1] + 20 * depth + Real(kPlanMargin) * Real(route.size());
+    member.cost = gone[route.size() + 1] + penalty + Real(kPlanMargin) * Real(route.size());
+    return true;
   }
 
-  void compete(int pushes, bool daring) {
+  /// Notes the effort of going through the obstacles, and of what comes with that.
+  void spend(int times) { tests_ += times * (scene_.disc_count + scene_.keep_out_count + 8); }
+
+  /// Whether a leg is also `other`'s: counted from the start, or if nothing moves from the goal.
+  bool shares(const Route& other, const Route& route, int leg) const {
+    const auto is_leg = [&](int i) {
+      return i >= 0 && i <= other.size() && other.at(i, scene_) == route.at(leg, scene_) &&
+             other.at(i - 1, scene_) == route.at(leg - 1, scene_);
+    };
+    return is_leg(leg) || (!moves_ && is_leg(leg + other.size() - route.size()));
+  }
+
+  void compete(const Route* free, Push push) {
     Member& worst = parents_[kParents - 1];
     if (worst.free && !(child_.route.length(scene_) < worst.cost)) return;
-    score(child_, pushes, daring);
-    if (!child_.beats(worst)) return;
+    if (!score(child_, free, push) || !child_.beats(worst) || is_twin(child_)) return;
     if (child_.free && changes_sides(child_.route)) child_.cost += options_.loyalty;
-    if (!child_.beats(worst)) return;
-    // Twins would crowd out the only other idea.
-    for (const Member& parent : parents_) {
-      if (parent.free == child_.free && parent.cost == child_.cost) return;
-    }
+    if (!child_.beats(worst) || is_twin(child_)) return;
     worst = child_;
     rise(kParents - 1);
+  }
+
+  /// Twins would crowd out the only other idea.
+  bool is_twin(const Member& member) const {
+    for (const Member& parent : parents_) {
+      if (parent.free == member.free && parent.cost == member.cost) return true;
+    }
+    return false;
   }
 
   /// Keeps the parents in order, the best first.
@@ -186,32 +219,16 @@ class Planner {
   /// Whether anything lies between this route and the one that the robot is following.
   bool changes_sides(const Route& route) {
     if (!has_course_) return false;
-    tests_ += scene_.disc_count + scene_.keep_out_count;
+    spend(3);
+    const Loop<Real, kWaypoints> loop(route, course_, scene_);
     for (int i = 0; i < scene_.disc_count; ++i) {
-      const Real met = norm(scene_.discs[i].at - scene_.start) / scene_.speed;
-      if (lies_between(scene_.centre(i, met), route)) return true;
+      const Real met = moves_ ? norm(scene_.discs[i].at - scene_.start) / scene_.speed : 0;
+      if (loop.holds(scene_.centre(i, met))) return true;
     }
     for (int i = 0; i < scene_.keep_out_count; ++i) {
-      const Area<Real>& area = scene_.keep_out[i];
-      if (lies_between(Real(0.5) * (area.low + area.high), route)) return true;
+      if (loop.holds(Real(0.5) * (scene_.keep_out[i].low + scene_.keep_out[i].high))) return true;
     }
     return false;
-  }
-
-  bool lies_between(Vec point, const Route& route) const {
-    return crosses_oddly(point, route) != crosses_oddly(point, course_);
-  }
-
-  /// Whether a route crosses the ray from `point` along x an odd number of times.
-  bool crosses_oddly(Vec point, const Route& route) const {
-    bool odd = false;
-    Vec from = scene_.start - point;
-    for (int i = 0; i <= route.size(); ++i) {
-      const Vec to = route.at(i, scene_) - point;
-      if ((from.y > 0) != (to.y > 0) && (cross(from, to) > 0) == (to.y > 0)) odd = !odd;
-      from = to;
-    }
-    return odd;
   }
 
   Options options_;
@@ -223,8 +240,10 @@ class Planner {
   Array<Member, kParents> elders_;  // The parents as the generation began.
   Member child_;
   Route course_;
+  bool moves_ = false;
   bool has_course_ = false;
   int32_t tests_ = 0;
+  int32_t allowed_ = 0;
 };
 
 }  // namespace embedded

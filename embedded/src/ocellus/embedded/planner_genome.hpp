@@ -17,11 +17,11 @@ class Genome {
 
   int size() const { return size_; }
   int room() const { return kCapacity - size_; }
-  Vec& operator[](int i) { return points_[i]; }
-  Vec operator[](int i) const { return points_[i]; }
+  OCELLUS_INLINE Vec& operator[](int i) { return points_[i]; }
+  OCELLUS_INLINE Vec operator[](int i) const { return points_[i]; }
 
   /// Way-point `i`, where -1 is the start and `size()` the goal. Leg `i` ends at way-point `i`.
-  Vec at(int i, const PlanScene<Real>& scene) const {
+  OCELLUS_INLINE Vec at(int i, const PlanScene<Real>& scene) const {
     return i < 0 ? scene.start : i < size_ ? points_[i] : scene.goal;
   }
 
@@ -51,6 +51,46 @@ class Genome {
  private:
   int size_ = 0;
   Array<Vec, kCapacity> points_{};
+};
+
+/// The outline of what lies between two routes: out along one, and back along the other.
+template <class Real, int kCapacity>
+class Loop {
+ public:
+  using Vec = Point<Real>;
+  using Route = Genome<Real, kCapacity>;
+
+  Loop(const Route& out, const Route& back, const PlanScene<Real>& scene)
+      : box_{scene.start, scene.start} {
+    for (int i = -1; i < out.size(); ++i) add(out.at(i, scene));
+    for (int i = back.size(); i >= 0; --i) add(back.at(i, scene));
+  }
+
+  /// Counts how often a ray along x crosses it.
+  bool holds(Vec point) const {
+    if (!box_.holds(point)) return false;
+    bool odd = false;
+    const Vec* from = &corners_[size_ - 1];
+    for (const Vec* to = &corners_[0]; to != corners_.data() + size_; from = to++) {
+      const bool rises = to->y > point.y;
+      if (rises == (from->y > point.y)) continue;
+      if (rises == (cross(*from - point, *to - point) > 0)) odd = !odd;
+    }
+    return odd;
+  }
+
+ private:
+  void add(Vec corner) {
+    corners_[size_++] = corner;
+    if (corner.x < box_.low.x) box_.low.x = corner.x;
+    if (corner.y < box_.low.y) box_.low.y = corner.y;
+    if (corner.x > box_.high.x) box_.high.x = corner.x;
+    if (corner.y > box_.high.y) box_.high.y = corner.y;
+  }
+
+  Array<Vec, 2 * kCapacity + 2> corners_;
+  int size_ = 0;
+  Area<Real> box_;
 };
 
 /// Xorshift random numbers, which need no 64-bit arithmetic.

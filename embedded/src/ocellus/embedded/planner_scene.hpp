@@ -9,22 +9,30 @@ namespace embedded {
 
 using std::sqrt;
 
+// Boards are built for size, which makes calls of the smallest sums, at three times their cost.
+#ifdef __GNUC__
+#define OCELLUS_INLINE __attribute__((always_inline)) inline
+#else
+#define OCELLUS_INLINE inline
+#endif
+
 template <class Real>
 struct Point {
   Real x;
   Real y;
 
-  friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
-  friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
-  friend Point operator*(Real k, Point a) { return {k * a.x, k * a.y}; }
-  friend Real dot(Point a, Point b) { return a.x * b.x + a.y * b.y; }
-  friend Real cross(Point a, Point b) { return a.x * b.y - a.y * b.x; }
-  friend Real norm(Point a) { return sqrt(dot(a, a)); }
-  friend Point left_of(Point a) { return {-a.y, a.x}; }
+  OCELLUS_INLINE friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
+  OCELLUS_INLINE friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
+  OCELLUS_INLINE friend Point operator*(Real k, Point a) { return {k * a.x, k * a.y}; }
+  OCELLUS_INLINE friend bool operator==(Point a, Point b) { return a.x == b.x && a.y == b.y; }
+  OCELLUS_INLINE friend Real dot(Point a, Point b) { return a.x * b.x + a.y * b.y; }
+  OCELLUS_INLINE friend Real cross(Point a, Point b) { return a.x * b.y - a.y * b.x; }
+  OCELLUS_INLINE friend Real norm(Point a) { return sqrt(dot(a, a)); }
+  OCELLUS_INLINE friend Point left_of(Point a) { return {-a.y, a.x}; }
 };
 
 template <class Real>
-Real clamped(Real value, Real low, Real high) {
+OCELLUS_INLINE Real clamped(Real value, Real low, Real high) {
   return value < low ? low : value > high ? high : value;
 }
 
@@ -34,8 +42,10 @@ struct Area {
   Point<Real> low;
   Point<Real> high;
 
-  Area grown(Real by) const { return {{low.x - by, low.y - by}, {high.x + by, high.y + by}}; }
-  bool holds(Point<Real> p) const {
+  OCELLUS_INLINE Area grown(Real by) const {
+    return {{low.x - by, low.y - by}, {high.x + by, high.y + by}};
+  }
+  OCELLUS_INLINE bool holds(Point<Real> p) const {
     return p.x >= low.x && p.x <= high.x && p.y >= low.y && p.y <= high.y;
   }
   Point<Real> nearest_to(Point<Real> p) const {
@@ -95,13 +105,20 @@ struct PlanScene {
     return valid;
   }
 
-  Vec centre(int disc, Real time) const {
+  bool anything_moves() const {
+    for (int i = 0; i < disc_count; ++i) {
+      if (!(discs[i].velocity == Vec{0, 0})) return horizon > 0;
+    }
+    return false;
+  }
+
+  OCELLUS_INLINE Vec centre(int disc, Real time) const {
     return discs[disc].at + (time < horizon ? time : horizon) * discs[disc].velocity;
   }
   /// How near the robot's centre may come to a disc's.
-  Real reach(int disc) const { return discs[disc].radius + radius; }
+  OCELLUS_INLINE Real reach(int disc) const { return discs[disc].radius + radius; }
   /// Where the robot's centre may not be. Its corners stay square.
-  Area<Real> barred(int area) const { return keep_out[area].grown(radius); }
+  OCELLUS_INLINE Area<Real> barred(int area) const { return keep_out[area].grown(radius); }
 
   bool is_free(Vec point, Real time) const {
     for (int i = 0; i < disc_count; ++i) {
@@ -157,22 +174,24 @@ struct PlanScene {
     const Real moved = begin < horizon ? begin : horizon;
     const Real own = radius - Real(kPlanTouch);
     const Vec leg = to - from;
-    for (int i = 0; i < disc_count; ++i) {
-      const Disc<Real>& disc = discs[i];
-      const Vec apart = disc.at + moved * disc.velocity - from;
-      const Vec way = leg - moving * disc.velocity;
-      const Real least = disc.radius + own;
+    const Disc<Real>* const last = discs + disc_count;
+    for (const Disc<Real>* disc = discs; disc != last; ++disc) {
+      const Vec apart = disc->at + moved * disc->velocity - from;
+      const Vec way = leg - moving * disc->velocity;
+      const Real least = disc->radius + own;
       const Real across = cross(way, apart);
       const Real squared = dot(way, way);
       if (across * across > least * least * squared) continue;
       const Real share = squared > 0 ? clamped<Real>(dot(apart, way) / squared, 0, 1) : 0;
-      const Real depth = least - norm(apart - share * way);
-      if (depth > 0) note(i, begin + share * (end - begin), depth, hit);
+      const Vec nearest = apart - share * way;
+      if (least <= 0 || dot(nearest, nearest) >= least * least) continue;
+      note(int(disc - discs), begin + share * (end - begin), least - norm(nearest), hit);
     }
   }
 
   /// Narrows the shares of a leg to those between `low` and `high`, and says if any are left.
-  static bool clip(Real from, Real to, Real low, Real high, Real& enter, Real& leave) {
+  OCELLUS_INLINE static bool clip(Real from, Real to, Real low, Real high, Real& enter,
+                                  Real& leave) {
     if (low > high || (from < low && to < low) || (from > high && to > high)) return false;
     if (from == to) return true;
     const Real first = ((from < to ? low : high) - from) / (to - from);
