@@ -39,6 +39,8 @@ class Simulator::Robot final : public Body {
     if (Result<> ran = run_until(now); !ran) return fail(ran.error());
     wheels_.clear();
     poses_.clear();
+    others_.clear();
+    ball_.reset();
     readings_.receive(now,
                       [&](const WheelReading& reading, double) { wheels_.push_back(reading); });
     std::optional<Capture> newest;
@@ -46,10 +48,10 @@ class Simulator::Robot final : public Body {
       if (gives_frames_) {
         newest = std::move(capture);
       } else {
-        poses_.push_back({from_overhead(capture.shot.moment.robot), arrival});
+        watch(capture.shot.moment, arrival);
       }
     });
-    Senses senses{.poses = poses_, .wheels = wheels_};
+    Senses senses{.poses = poses_, .wheels = wheels_, .others = others_, .ball = ball_};
     if (newest) senses.frame = develop(*std::move(newest));
     return senses;
   }
@@ -113,9 +115,19 @@ class Simulator::Robot final : public Body {
     return {view_of(frame_), captured};
   }
 
-  Pose from_overhead(const Pose& pose) {
-    return {pose.position + physique_.overhead_noise * Vec2{chance_.normal(), chance_.normal()},
-            wrapped(chance_.normal(pose.heading, physique_.overhead_heading_noise))};
+  Vec2 from_overhead(Vec2 position) {
+    return position + physique_.overhead_noise * Vec2{chance_.normal(), chance_.normal()};
+  }
+
+  void watch(const Moment& seen, double arrival) {
+    const double heading_noise = physique_.overhead_heading_noise;
+    poses_.push_back({{from_overhead(seen.robot.position),
+                       wrapped(chance_.normal(seen.robot.heading, heading_noise))},
+                      arrival});
+    for (int id = 0; const Pose& other : seen.others) {
+      others_.push_back({id++, from_overhead(other.position), world->robot_radius, arrival});
+    }
+    if (!seen.balls.empty()) ball_ = from_overhead(seen.balls.front().position);
   }
 
   Physique physique_;
@@ -134,6 +146,8 @@ class Simulator::Robot final : public Body {
   RgbImage frame_;
   std::vector<WheelReading> wheels_;
   std::vector<TimedPose> poses_;
+  std::vector<OtherRobot> others_;
+  std::optional<Vec2> ball_;
 };
 
 Simulator::Simulator(World world, const Moment& start, const Physique& physique,

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <optional>
 
 #include "ocellus/drive/chassis.hpp"
+#include "ocellus/embedded/trail.hpp"
 
 namespace ocellus {
 
@@ -18,7 +17,7 @@ class Trail {
     std::optional<double> gyro;
   };
 
-  explicit Trail(const Chassis& chassis) : odometry_(chassis.kinematics, chassis.metres_per_tick) {}
+  explicit Trail(const Chassis& chassis) : trail_(chassis.kinematics, chassis.metres_per_tick) {}
 
   /// A reading that is no newer than the last is ignored.
   void add(const WheelReading& reading);
@@ -32,15 +31,7 @@ class Trail {
   [[nodiscard]] Pose brought_forward(const Pose& pose, double time) const;
 
  private:
-  static constexpr std::size_t kKept = 512;
-
-  [[nodiscard]] const Point& back(std::size_t steps) const {
-    return points_[(count_ - 1 - steps) % kKept];
-  }
-
-  embedded::Odometry<double> odometry_;
-  std::array<Point, kKept> points_;
-  std::size_t count_ = 0;
+  embedded::Trail<double, double, 512> trail_;
 };
 
 }  // namespace ocellus

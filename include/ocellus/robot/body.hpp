@@ -20,12 +20,22 @@ struct TimedPose {
   double time = 0;  ///< When it arrived. That camera's delay is not known.
 };
 
+/// One sighting of another robot, on the field. It is as late as the poses are.
+struct OtherRobot {
+  int id = 0;  ///< The same for as long as it is followed.
+  Vec2 position;
+  double radius = 0;
+  double time = 0;
+};
+
 /// What has arrived since the last look. Any part may be missing, for now or for good: a robot with
 /// its own camera gives frames, and one in a league with shared vision gives poses.
 struct Senses {
   std::optional<TimedFrame> frame;       ///< Only the newest.
   std::span<const TimedPose> poses;      ///< Oldest first.
   std::span<const WheelReading> wheels;  ///< Oldest first.
+  std::span<const OtherRobot> others;    ///< Oldest first. They come with poses.
+  std::optional<Vec2> ball;              ///< On the field. It comes with poses too.
 };
 
 /// A robot to sense with and to drive, simulated or at the end of a link. All times are seconds on
