@@ -5,11 +5,9 @@
 namespace ocellus {
 namespace {
 
-/// The speed from which one can coast for a while, then brake, and stop after `distance`. Close by
-/// that is a proportional controller, and one that coasts for e delays does not overshoot.
+/// A controller that coasts for e delays does not overshoot.
 double approach(double distance, double top_speed, double acceleration, double delay) {
-  const double lost = acceleration * std::numbers::e * delay;
-  return std::min(top_speed, std::sqrt(lost * lost + 2 * acceleration * distance) - lost);
+  return std::min(top_speed, speed_to_stop_in(distance, acceleration, std::numbers::e * delay));
 }
 
 }  // namespace

@@ -32,5 +32,5 @@ else()
 endif()
 
 find_package(ZLIB REQUIRED GLOBAL)
-target_sources(ocellus_io PRIVATE ssl_log_file.cpp udp.cpp)
+target_sources(ocellus_io PRIVATE ssl_body.cpp ssl_log_file.cpp udp.cpp)
 target_link_libraries(ocellus_io PRIVATE ZLIB::ZLIB)

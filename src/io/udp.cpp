@@ -127,7 +127,6 @@ Result<UdpSocket> UdpSocket::listening_at(const UdpAddress& address) {
   Result<UdpSocket> opened = open(address);
   if (!opened) return opened;
   State& s = *opened->state_;
-  s.buffer.resize(kLastPort + 1);
   s.interface.imr_multiaddr = s.address.sin_addr;
   socklen_t length = sizeof s.address;
   // A team's other programs listen to the same group.
@@ -150,6 +149,7 @@ Result<> UdpSocket::send(std::string_view bytes) const {
 
 Result<std::optional<std::string_view>> UdpSocket::receive(double seconds) {
   State& s = *state_;
+  s.buffer.resize(kLastPort + 1);
   pollfd wanted{s.socket.number(), POLLIN, 0};
   poll(&wanted, 1, static_cast<int>(1000 * seconds));
   const ssize_t count = recv(s.socket.number(), s.buffer.data(), s.buffer.size(), 0);

@@ -27,6 +27,9 @@ std::optional<double> value_of(const Figure& figure, std::span<const Trial> tria
 
 std::span<const Scenario> scenarios() {
   static const std::array all{waypoints_scenario(),
+                              slip_scenario(),
+                              blind_slip_scenario(),
+                              latency_scenario(),
                               light_change_scenario(),
                               light_hour_scenario(),
                               color_tour_scenario(Planner::kWholeTour),

@@ -124,8 +124,8 @@ class Simulator::Robot final : public Body {
     poses_.push_back({{from_overhead(seen.robot.position),
                        wrapped(chance_.normal(seen.robot.heading, heading_noise))},
                       arrival});
-    for (int id = 0; const Pose& other : seen.others) {
-      others_.push_back({id++, from_overhead(other.position), world->robot_radius, arrival});
+    for (const Pose& other : seen.others) {
+      others_.push_back({from_overhead(other.position), world->robot_radius, arrival});
     }
     if (!seen.balls.empty()) ball_ = from_overhead(seen.balls.front().position);
   }

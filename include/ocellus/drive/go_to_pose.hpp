@@ -17,6 +17,14 @@ struct GoToOptions {
   double heading_tolerance = 0.03;
 };
 
+/// The speed from which one can coast for `coasting` seconds, then brake, and stop after
+/// `distance`. Close by, that is a proportional controller with that time constant.
+[[nodiscard]] inline double speed_to_stop_in(double distance, double acceleration,
+                                             double coasting) {
+  const double lost = acceleration * coasting;
+  return std::sqrt(lost * lost + 2 * acceleration * distance) - lost;
+}
+
 /// Drives to a pose and stops there. Omni wheels go straight and turn on the way. A differential
 /// drive steers for the place, backwards if that is the lesser turn, and then turns on the spot.
 class GoToPose {

@@ -91,6 +91,12 @@ class SslDetectionWriter {
 /// Reads one datagram. Of one from `before_2014` it reads only the detection.
 [[nodiscard]] Result<SslPacket> parse_ssl_packet(std::string_view bytes, bool before_2014 = false);
 
+/// Asks a simulator to drive one robot, in that robot's own frame.
+[[nodiscard]] std::string ssl_drive_packet(int id, Vec2 velocity, double spin);
+
+/// Fails with the first error in a simulator's reply to that, if it has one.
+[[nodiscard]] Result<> check_ssl_reply(std::string_view bytes);
+
 /// One line of JSON. `received` is in Unix seconds.
 [[nodiscard]] std::string ssl_packet_json(const SslPacket& packet, double received);
 

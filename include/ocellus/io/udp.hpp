@@ -34,7 +34,8 @@ class UdpSocket {
   /// It never waits: a datagram that finds no room is a problem, and is lost.
   [[nodiscard]] Result<> send(std::string_view bytes) const;
 
-  /// The next datagram, which lasts until the next call; nothing if none comes in time.
+  /// The next datagram, which lasts until the next call; nothing if none comes in time. A socket
+  /// that sends gets the replies.
   [[nodiscard]] Result<std::optional<std::string_view>> receive(double seconds);
 
   /// The one that it sends to, or listens at.

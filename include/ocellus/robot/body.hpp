@@ -22,7 +22,6 @@ struct TimedPose {
 
 /// One sighting of another robot, on the field. It is as late as the poses are.
 struct OtherRobot {
-  int id = 0;  ///< The same for as long as it is followed.
   Vec2 position;
   double radius = 0;
   double time = 0;

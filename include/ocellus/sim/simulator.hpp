@@ -73,4 +73,9 @@ class Simulator {
   std::unique_ptr<Robot> robot_;
 };
 
+/// A robot in the middle of an endless, empty floor, which gets poses from overhead.
+[[nodiscard]] inline Simulator open_floor(const Physique& physique, std::uint64_t seed) {
+  return {{.seed = seed, .robot_radius = physique.chassis.radius}, {}, physique, {.frames = false}};
+}
+
 }  // namespace ocellus::sim

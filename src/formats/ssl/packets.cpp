@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -235,6 +237,24 @@ Result<SslPacket> parse_ssl_packet(std::string_view bytes, bool before_2014) {
   if (read.has_detection()) packet.detection = detection_of(read.detection());
   if (read.has_geometry()) packet.geometry = geometry_of(read.geometry());
   return packet;
+}
+
+std::string ssl_drive_packet(int id, Vec2 velocity, double spin) {
+  wire::TeamOrders packet;
+  wire::Order& order = *packet.add_orders();
+  order.set_id(id);
+  wire::Velocity& wanted = *order.mutable_movement()->mutable_in_robot_frame();
+  wanted.set_forward(static_cast<float>(velocity.x));
+  wanted.set_left(static_cast<float>(velocity.y));
+  wanted.set_spin(static_cast<float>(spin));
+  return packet.SerializeAsString();
+}
+
+Result<> check_ssl_reply(std::string_view bytes) {
+  wire::TeamReply reply;
+  if (!parse(bytes, reply) || reply.complaints().empty()) return {};
+  return fail("simulator_refused", "the simulator refuses the command: {:?}, {:?}",
+              reply.complaints(0).code(), reply.complaints(0).text());
 }
 
 }  // namespace ocellus

@@ -7,6 +7,9 @@
 namespace ocellus::sim {
 
 [[nodiscard]] Scenario waypoints_scenario();
+[[nodiscard]] Scenario slip_scenario();
+[[nodiscard]] Scenario blind_slip_scenario();
+[[nodiscard]] Scenario latency_scenario();
 [[nodiscard]] Scenario color_tour_scenario(Planner planner);
 [[nodiscard]] Scenario corridor_tour_scenario(Planner planner);
 [[nodiscard]] Scenario tour_again_scenario();

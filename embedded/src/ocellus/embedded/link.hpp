@@ -21,6 +21,13 @@ class Link {
   /// unknown age, and is thrown away.
   template <class Port>
   bool poll(Port& port, uint32_t now_ms) {
+    Nobody nobody;
+    return poll(port, now_ms, nobody);
+  }
+
+  /// The same, but packets of other kinds go to `listener`, such as a `Reckoner`.
+  template <class Port, class Listener>
+  bool poll(Port& port, uint32_t now_ms, Listener& listener) {
     const bool paused = now_ms - now_ms_ > life_ms_;
     now_ms_ = now_ms;
     if (paused || now_ms - commanded_ms_ > life_ms_) command_ = {};
@@ -31,7 +38,7 @@ class Link {
     for (int count = port.available(); count > 0; --count) {
       const auto byte = static_cast<uint8_t>(port.read());
       heard_ms_ = now_ms;
-      if (!paused && reader_.push(byte)) is_new = take(reader_.content()) || is_new;
+      if (!paused && reader_.push(byte)) is_new = take(reader_.content(), listener) || is_new;
     }
     if (paused || age_ms() > life_ms_) forget_scene();
     return is_new && has_scene_;
@@ -83,12 +90,20 @@ class Link {
   bool hears_other_version() const { return other_version_; }
 
  private:
+  struct Nobody {
+    void take(Kind /*kind*/, Cursor /*content*/, uint32_t /*now_ms*/) {}
+  };
+
   // True for a scene.
-  bool take(Cursor content) {
+  template <class Listener>
+  bool take(Cursor content, Listener& listener) {
     const Kind kind = take_kind(content);
     other_version_ = kind == Kind::kOtherVersion;
     if (kind == Kind::kScene) return take_scene(content);
-    if (kind != Kind::kCommand) return false;
+    if (kind != Kind::kCommand) {
+      listener.take(kind, content, now_ms_);
+      return false;
+    }
     const Twist<float> command = take_command(content);
     if (!is_whole(content)) return false;
     command_ = command;

@@ -12,7 +12,15 @@ namespace embedded {
 constexpr uint8_t kVersion = 1;
 constexpr uint8_t kMaxSightings = 15;
 
-enum class Kind : uint8_t { kOtherVersion = 0, kScene = 'S', kCommand = 'C', kWheels = 'W' };
+enum class Kind : uint8_t {
+  kOtherVersion = 0,
+  kScene = 'S',
+  kCommand = 'C',
+  kWheels = 'W',
+  kFix = 'F',
+  kEstimate = 'E',
+  kWeights = 'N'
+};
 
 /// Stands for an object's name in a packet: the low half of the name's checksum.
 inline uint16_t key_of(const char* name) {
