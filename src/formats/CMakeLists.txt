@@ -9,7 +9,7 @@ ocellus_module(formats
     board_results.cpp csv.cpp pixels_csv.cpp rig_json.cpp
     cameras/camera_file.cpp cameras/named_models.cpp cameras/ocamcalib.cpp cameras/opencv.cpp
     cameras/spikes.cpp cameras/tree.cpp
-    recorded.cpp scene_packet.cpp
+    pilot_text.cpp recorded.cpp scene_packet.cpp
     plan_files.cpp
     exports/camera_boards.cpp exports/camera_scripts.cpp exports/capture_reader.cpp
     exports/box_fit.cpp exports/c_header.cpp exports/class_names.cpp exports/cmvision.cpp

@@ -9,7 +9,7 @@ ocellus_module(io
     bmp.cpp child_process.cpp descriptor.cpp ffmpeg_log.cpp field_file.cpp files.cpp
     frame_source.cpp hints_file.cpp inputs.cpp jpeg.cpp orientation.cpp outputs.cpp picture.cpp
     png.cpp ppm.cpp profile_file.cpp raw.cpp thread_pool.cpp video.cpp video_file.cpp
-    serial_body.cpp serial_port.cpp
+    linked_body.cpp serial_body.cpp serial_port.cpp
     recording/mcap_reader.cpp recording/mcap_writer.cpp recording/recorder.cpp
     recording/recording.cpp recording/replay.cpp recording/work_gate.cpp
   PUBLIC ocellus::formats

@@ -32,7 +32,10 @@ Result<Senses> SerialBody::sense(double now) {
                   "the robot sends packets of another version; build its sketch with the Arduino "
                   "library of this release");
     }
-    if (kind != embedded::Kind::kWheels) continue;
+    if (kind != embedded::Kind::kWheels) {
+      if (listener_) listener_(kind, content);
+      continue;
+    }
     const embedded::WheelReport report = take_wheels(content);
     if (content.ended_exactly()) take(report);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ocellus/core/numbers.hpp"
 #include "ocellus/field/teams.hpp"
 
 namespace ocellus {
@@ -12,7 +13,7 @@ constexpr double kRobotRadius = 0.09;
 
 Chassis usual_chassis() {
   const auto at = [](double degrees) {
-    return embedded::wheel_at(degrees * std::numbers::pi / 180, kRobotRadius);
+    return embedded::wheel_at(degrees * kDegree, kRobotRadius);
   };
   return {.kinematics = Kinematics::omni({at(60), at(135), at(-135), at(-60)}),
           .radius = kRobotRadius,

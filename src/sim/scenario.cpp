@@ -30,6 +30,7 @@ std::span<const Scenario> scenarios() {
                               slip_scenario(),
                               blind_slip_scenario(),
                               latency_scenario(),
+                              fetch_scenario(),
                               light_change_scenario(),
                               light_hour_scenario(),
                               color_tour_scenario(Planner::kWholeTour),

@@ -29,6 +29,13 @@ class SerialBody final : public Body {
 
   [[nodiscard]] Result<> drive(const Twist& command, double now) override;
 
+  /// For packets of further kinds, such as those of split training.
+  using Listener = std::function<void(embedded::Kind kind, embedded::Cursor content)>;
+  void pass_other_packets_to(Listener listener) { listener_ = std::move(listener); }
+  [[nodiscard]] Result<> send(std::span<const std::uint8_t> packet, double now) {
+    return port_.send(packet, now);
+  }
+
  private:
   void take(const embedded::WheelReport& report);
   void date_readings(double now);
@@ -36,6 +43,7 @@ class SerialBody final : public Body {
   SerialPort port_;
   Chassis chassis_;
   Eyes eyes_;
+  Listener listener_;
   embedded::PacketReader reader_;
   std::vector<WheelReading> readings_;
 

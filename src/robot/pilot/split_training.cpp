@@ -16,7 +16,9 @@ constexpr std::size_t kMostExamples = 5000;
 constexpr std::size_t kMostWaiting = 256;
 constexpr double kPosesKept = 3;     // Seconds.
 constexpr float kLeastMove = 0.03F;  // In any less, the camera's noise hides the slip.
-constexpr double kLeastGain = 0.03;  // Less than this may be luck, and is not worth the radio.
+// A gain below this share, or below the packets' millimetre, may be luck.
+constexpr double kLeastGain = 0.03;
+constexpr double kResolution = 0.001;
 
 std::uint16_t stamp_of(double time) {
   return static_cast<std::uint16_t>(std::llround(1000 * time));
@@ -138,8 +140,9 @@ void SplitTrainer::train() {
     tally_.encoder_error += distance_between(estimate.rolled.all, seen) / fresh_;
     tally_.robot_error += distance_between(estimate.move, seen) / fresh_;
   }
+  const double least_gain = std::max(kLeastGain * robots, kResolution * fresh_);
   fresh_ = 0;
-  if (candidates < (1 - kLeastGain) * robots) {
+  if (candidates < robots - least_gain) {
     adopt(candidate.weights);
     ++tally_.improved;
   }

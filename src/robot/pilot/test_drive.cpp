@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "lookout.hpp"
+#include "ocellus/core/numbers.hpp"
 #include "ocellus/core/random.hpp"
 
 namespace ocellus {
@@ -12,7 +13,6 @@ namespace {
 
 using pilot::at_most;
 
-constexpr double kPi = std::numbers::pi;
 constexpr int kDirections = 24;
 constexpr double kTurningShare = 0.1;  // Of the time: that spent on the spot.
 constexpr double kLongestUnseen = 3;
@@ -21,7 +21,7 @@ constexpr double kLongestUnseen = 3;
 constexpr std::array kDelays{0.03, 0.4};  // With the motors' lag: the least and the most.
 constexpr double kDoubt = 0.25;           // How far it may stray for each metre that it goes.
 
-struct Leg {
+struct TestLeg {
   Twist command{};
   double seconds = 0;
   bool is_abrupt = false;
@@ -127,7 +127,7 @@ class TestDrive::Course {
     return {};
   }
 
-  void begin(const Leg& leg) {
+  void begin(const TestLeg& leg) {
     leg_ = leg;
     leg_began_ = now_;
   }
@@ -139,7 +139,7 @@ class TestDrive::Course {
 
   /// Steps of spin need no room and little grip, and show the dead time best. The first is a long
   /// one to the left, for `check_turns`.
-  Leg next_turn() {
+  TestLeg next_turn() {
     if (!first_turn_at_) {
       first_turn_at_ = now_;
       return {possible({0, 0, std::min(options_.limits.spin, 2.0)}), 1};
@@ -186,11 +186,11 @@ class TestDrive::Course {
   }
 
   /// Of the legs that there is room for, one in a direction that has had the least time.
-  Leg next_leg() {
-    Leg best{{}, 0.2};
+  TestLeg next_leg() {
+    TestLeg best{{}, 0.2};
     double best_merit = room_for(best) - options_.seconds;
     for (int attempt = 0; attempt < 2 * kDirections; ++attempt) {
-      const Leg leg = draw_leg(attempt % kDirections, attempt < kDirections ? 1 : 0.5);
+      const TestLeg leg = draw_leg(attempt % kDirections, attempt < kDirections ? 1 : 0.5);
       const double room = room_for(leg);
       const double merit = room < 0 ? room - options_.seconds : interest_of(leg);
       if (merit <= best_merit) continue;
@@ -202,12 +202,12 @@ class TestDrive::Course {
     return best;
   }
 
-  [[nodiscard]] double interest_of(const Leg& leg) const {
+  [[nodiscard]] double interest_of(const TestLeg& leg) const {
     const Vec2 velocity = velocity_of(leg.command);
     return leg.seconds + norm(velocity) / top_speed() - driven_[sector_of(velocity)];
   }
 
-  Leg draw_leg(int sector, double scale) {
+  TestLeg draw_leg(int sector, double scale) {
     const bool is_omni = body_.chassis().kinematics.moves_sideways();
     const double direction = 2 * kPi * (sector + random_.uniform()) / kDirections;
     const double speed = top_speed() * random_.uniform(0.7 * scale, 1);
@@ -221,7 +221,7 @@ class TestDrive::Course {
 
   /// The least room that is left on the way if the robot drives a leg and then stops, whatever its
   /// delay. Where there is none it counts where the robot ends up, so that a way out is preferred.
-  [[nodiscard]] double room_for(const Leg& leg) const {
+  [[nodiscard]] double room_for(const TestLeg& leg) const {
     constexpr double kStep = 0.05;
     double least = shorter_side(options_.bounds);
     double at_end = least;
@@ -275,7 +275,7 @@ class TestDrive::Course {
   std::optional<double> first_turn_at_;
   bool has_set_off_ = false;
 
-  Leg leg_;
+  TestLeg leg_;
   double leg_began_ = std::numeric_limits<double>::lowest();
   int legs_ = 0;
   Twist command_{};

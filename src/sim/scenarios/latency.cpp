@@ -10,12 +10,11 @@ namespace ocellus::sim {
 namespace {
 
 constexpr double kPublishedDelay = 0.234;
-constexpr double kSpeed = 1.5;
+constexpr double kRunUpSpeed = 1.5;
 constexpr int kStops = 10;
 constexpr double kRunUp = 2.5;
-constexpr Zone kAnywhere{{-500, -500}, {500, 500}};
 
-constexpr auto kFigures = std::to_array<Figure>({
+constexpr auto kLatencyFigures = std::to_array<Figure>({
     {"median_delay_error_s", Statistic::kMedian, "delay"},
     {"worst_delay_error_s", Statistic::kWorst, "delay"},
     {"mean_top_speed_m_s", Statistic::kMean, "speed"},
@@ -93,7 +92,7 @@ class Lagging {
   }
 
   Result<double> mean_overshoot(const DriveModel& model, bool must_arrive) {
-    Pilot pilot(simulator_.body(), model, {.bounds = kAnywhere, .limits = {.speed = kSpeed}});
+    Pilot pilot(simulator_.body(), model, {.bounds = kAnywhere, .limits = {.speed = kRunUpSpeed}});
     double mean = 0;
     for (int stop = 0; stop < kStops; ++stop) {
       pilot.stop();
@@ -120,7 +119,7 @@ class Lagging {
 
   /// The robot drives between random poses for a minute, and is judged on the last third.
   Result<> judge_split_training(const DriveModel& model) {
-    Pilot pilot(simulator_.body(), model, {.bounds = kAnywhere, .limits = {.speed = kSpeed}});
+    Pilot pilot(simulator_.body(), model, {.bounds = kAnywhere, .limits = {.speed = kRunUpSpeed}});
     SplitTrainer trainer(model.response.delay, {}, chance_.bits());
     Board board(physique_, Chance(chance_.bits(), 0));
     const Vec2 middle = robot().position;
@@ -168,7 +167,7 @@ class Lagging {
   Trial& trial_;
 };
 
-Trial run_trial(const TrialOptions& options) {
+Trial run_latency_trial(const TrialOptions& options) {
   Chance chance(options.seed, kScenarioStream);
   const Physique physique = draw_physique(static_cast<Wheels>(chance.below(3)), 0.09, options.seed);
   Trial trial;
@@ -181,8 +180,8 @@ Trial run_trial(const TrialOptions& options) {
 
 Scenario latency_scenario() {
   return {"latency",
-          "A robot measures its delay, stops from 1.5 m/s, and learns to reckon on board", kFigures,
-          run_trial};
+          "A robot measures its delay, stops from 1.5 m/s, and learns to reckon on board",
+          kLatencyFigures, run_latency_trial};
 }
 
 }  // namespace ocellus::sim

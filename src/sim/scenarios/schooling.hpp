@@ -22,6 +22,7 @@ class CycleClock {
 
 /// For a test drive: a floor of 2.8 by 2.3 m, less a robot's radius.
 inline constexpr Zone kSchoolBounds{{-1.31, -1.06}, {1.31, 1.06}};
+inline constexpr Zone kAnywhere{{-500, -500}, {500, 500}};
 
 /// Lets the robot make its test drive, and learns from that. Its predictor has no network, which
 /// would take most of a trial's time. `after_cycle` may watch.

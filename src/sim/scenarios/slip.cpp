@@ -8,13 +8,13 @@
 namespace ocellus::sim {
 namespace {
 
-constexpr int kDirections = 36;
+constexpr int kSlipDirections = 36;
 constexpr int kDrives = 5;
 constexpr int kMarks = 10;  // Along the metre, where the way is measured.
-constexpr double kSpeed = 0.5;
+constexpr double kSlipSpeed = 0.5;
 constexpr double kMostDrift = 0.5 * kDegree;
 
-constexpr auto kFigures = std::to_array<Figure>({
+constexpr auto kSlipFigures = std::to_array<Figure>({
     {"median_drift_rad", Statistic::kMedian, "drift"},
     {"worst_drift_rad", Statistic::kWorst, "drift"},
     {"directions_within_limit", Statistic::kMean, "within"},
@@ -24,9 +24,9 @@ constexpr auto kFigures = std::to_array<Figure>({
 });
 
 /// How far a robot is to the left of a straight line, at each mark.
-class Track {
+class SideTrack {
  public:
-  Track(Vec2 start, double direction) : line_{start, direction} {}
+  SideTrack(Vec2 start, double direction) : line_{start, direction} {}
 
   void note(Vec2 position) {
     const Vec2 point = line_.to_robot(position);
@@ -83,8 +83,8 @@ class Slipping {
     DriveModel uncorrected = model;
     uncorrected.slip = SlipMap::identity();
     const double first = chance_.uniform(0, 2 * kPi);
-    for (int i = 0; i < kDirections; ++i) {
-      const double direction = first + 2 * kPi * i / kDirections;
+    for (int i = 0; i < kSlipDirections; ++i) {
+      const double direction = first + 2 * kPi * i / kSlipDirections;
       const Result<double> drift = drift_of(model, direction, kDrives);
       if (!drift) return fail(drift.error());
       trial_.samples["drift"].push_back(*drift);
@@ -103,7 +103,7 @@ class Slipping {
   Result<double> drift_of(const DriveModel& model, double direction, int drives) {
     std::array<double, kMarks> mean{};
     for (int drive = 0; drive < drives; ++drive) {
-      const Result<Track> track =
+      const Result<SideTrack> track =
           is_blind_ ? drive_blind(model, direction) : drive_piloted(model, direction);
       if (!track) return fail(track.error());
       for (int mark = 0; mark < kMarks; ++mark) mean[mark] += track->aside(mark) / drives;
@@ -121,28 +121,27 @@ class Slipping {
     return {};
   }
 
-  Result<Track> drive_piloted(const DriveModel& model, double direction) {
-    constexpr Zone kAnywhere{{-500, -500}, {500, 500}};
-    Pilot pilot(simulator_.body(), model, {.bounds = kAnywhere, .limits = {.speed = kSpeed}});
+  Result<SideTrack> drive_piloted(const DriveModel& model, double direction) {
+    Pilot pilot(simulator_.body(), model, {.bounds = kAnywhere, .limits = {.speed = kSlipSpeed}});
     const Result<> rested = rest([&](double now) { return pilot.cycle(now); });
     if (!rested) return fail(rested.error());
     const Pose start = robot();
-    Track track(start.position, start.heading + direction);
+    SideTrack track(start.position, start.heading + direction);
     pilot.go_to(Pose{start.to_field(towards(direction)), start.heading});
     return drive_until_arrival(pilot, clock_, 10, [&] { track.note(robot().position); }).map([&] {
       return track;
     });
   }
 
-  Result<Track> drive_blind(const DriveModel& model, double direction) {
+  Result<SideTrack> drive_blind(const DriveModel& model, double direction) {
     const auto send = [&](const Twist& command, double now) {
       Body& body = simulator_.body();
       return body.sense(now).and_then([&](const Senses&) { return body.drive(command, now); });
     };
     const Result<> rested = rest([&](double now) { return send({}, now); });
     if (!rested) return fail(rested.error());
-    Track track(robot().position, robot().heading + direction);
-    const Twist command = model.slip.corrected(twist_of(kSpeed * towards(direction), 0));
+    SideTrack track(robot().position, robot().heading + direction);
+    const Twist command = model.slip.corrected(twist_of(kSlipSpeed * towards(direction), 0));
     for (const double end = clock_.now() + 10; clock_.now() < end && !track.is_whole();) {
       if (Result<> sent = send(command, clock_.tick()); !sent) return fail(sent.error());
       track.note(robot().position);
@@ -161,11 +160,11 @@ class Slipping {
 
 Scenario slip_scenario() {
   return {"slip", "After a test drive, the pilot drives 1 m straight in each of 36 directions",
-          kFigures, [](const TrialOptions& options) { return Slipping(options, false).run(); }};
+          kSlipFigures, [](const TrialOptions& options) { return Slipping(options, false).run(); }};
 }
 
 Scenario blind_slip_scenario() {
-  return {"slip-blind", "The same by the slip map alone, with no camera to steer by", kFigures,
+  return {"slip-blind", "The same by the slip map alone, with no camera to steer by", kSlipFigures,
           [](const TrialOptions& options) { return Slipping(options, true).run(); }};
 }
 
