@@ -5,7 +5,7 @@ ocellus_module(robot
     overhead_update.cpp
     mirror_keeper.cpp
     pilot/follower.cpp pilot/pilot.cpp pilot/seeing_body.cpp pilot/split_training.cpp
-    pilot/test_drive.cpp
+    pilot/lookout.cpp pilot/test_drive.cpp
     light/adaptation.cpp light/evidence.cpp light/floor_belief.cpp light/lesson.cpp
     light/repertoire.cpp light/tutor.cpp
     tour/floor_things.cpp tour/itinerary.cpp tour/lessons.cpp tour/navigator.cpp tour/pilot.cpp

@@ -77,7 +77,7 @@ TEST_P(Piloting, StopsWhileItsVisionIsStaleAndThenGoesOn) {
   EXPECT_EQ(run(pilot, 6), PilotStatus::kArrived);
 }
 
-TEST_P(Piloting, DISABLED_SaysWhyItCannotArrive) {
+TEST_P(Piloting, SaysWhyItCannotArrive) {
   Pilot pilot = start({.bounds = kPitch, .keep_out = {{{1, -2}, {1.2, 2}}}}, {{{0, 0}}});
   pilot.go_to(Vec2{-0.05, 0});
   EXPECT_EQ(run(pilot, 6), PilotStatus::kBlocked);

@@ -25,6 +25,7 @@ struct OtherRobot {
   Vec2 position;
   double radius = 0;
   double time = 0;
+  bool is_rough = false;  ///< Centimetres off, so that no velocity can be told from it.
 };
 
 /// What has arrived since the last look. Any part may be missing, for now or for good: a robot with

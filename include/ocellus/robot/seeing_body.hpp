@@ -10,7 +10,8 @@
 namespace ocellus {
 
 /// Turns the frames of a robot's own camera into its poses, the other robots and the ball, as an
-/// overhead camera would give them. Each has the time at which its frame was captured.
+/// overhead camera would give them. Each has the time at which its frame was captured. The others
+/// are rough, and are kept for a moment when a frame misses them.
 class SeeingBody final : public Body {
  public:
   /// The frames are those of the profile's first camera. The body must outlive this one.
@@ -31,6 +32,7 @@ class SeeingBody final : public Body {
 
  private:
   void place_objects(const Scene& scene, Senses& senses);
+  void remember(Vec2 place, double time);
 
   Body& body_;
   Rig rig_;
@@ -38,6 +40,7 @@ class SeeingBody final : public Body {
   Field field_;
   const Scene* scene_ = nullptr;
   TimedPose pose_;
+  std::vector<OtherRobot> remembered_;  // As last seen.
   std::vector<OtherRobot> others_;
 };
 

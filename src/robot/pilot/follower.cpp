@@ -24,6 +24,19 @@ double moved_towards(double from, double to, double most) {
   return std::abs(to - from) > most ? from + std::copysign(most, to - from) : to;
 }
 
+/// How far a point is inside the margin of anything that stands still. Negative if it is clear.
+/// The bounds, which have no margin, are `at_bounds` deep.
+double intrusion_at(Vec2 point, const PlanScene& scene, double at_bounds) {
+  constexpr double kCreeping = 0.25;  // In m/s. Braking is no way to avoid what is any faster.
+  double most = at_bounds - depth_in(scene.bounds, point);
+  for (const Zone& zone : scene.keep_out) most = std::max(most, depth_in(zone, point) + scene.radius);
+  for (const MovingDisc& disc : scene.obstacles) {
+    if (norm(disc.velocity) > kCreeping) continue;
+    most = std::max(most, disc.radius + scene.radius - norm(point - disc.at));
+  }
+  return most;
+}
+
 }  // namespace
 
 Follower::Follower(const Chassis& chassis, const DriveModel& model, const PilotOptions& options)
@@ -79,6 +92,44 @@ Vec2 Follower::velocity_along(std::span<const Vec2> path, double elapsed) {
   const double speed =
       speed_to_stop_in(std::min(way_to_stop, along), limits_.acceleration, coasting(elapsed));
   return std::min(speed, limits_.speed) * course;
+}
+
+/// Where the robot would slide to if it took one more step towards `wanted`, and then braked.
+Vec2 Follower::skid_after(Vec2 wanted, double elapsed) const {
+  constexpr double kDoubtInSpeed = 1.05;
+  constexpr double kCrawling = 0.1;
+  const double change = limits_.acceleration * elapsed;
+  Vec2 next = velocity_ + at_most(change, wanted - velocity_);
+  if (const double speed = norm(velocity_); speed_ != 0 && speed > kCrawling) {
+    // A differential drive goes where its nose points once that has stopped turning.
+    const double turn = spin_ * (elapsed + std::abs(spin_) / (2 * limits_.spin_acceleration));
+    next = (moved_towards(speed, norm(wanted), change) / speed) * turned(velocity_, towards(turn));
+  }
+  return kDoubtInSpeed * (norm(next) / (2 * limits_.acceleration) + coasting(elapsed) / 2) * next;
+}
+
+// A route may change sides from one cycle to the next, and a robot at speed cannot.
+Vec2 Follower::able_to_stop(Vec2 wanted, const PlanScene& scene, double elapsed) const {
+  const double slack = 0.3 * std::max(margin_, kLeastLead);
+  const auto intrusion_of = [&](Vec2 choice) {
+    constexpr double kSpacing = 0.03;
+    constexpr double kMostPoints = 100;
+    const Vec2 skid = skid_after(choice, elapsed);
+    const int points = static_cast<int>(std::min(kMostPoints, norm(skid) / kSpacing + 1));
+    double most = 0;
+    for (int i = 1; i <= points; ++i) {
+      most = std::max(most, intrusion_at(scene.start + (1.0 * i / points) * skid, scene, slack));
+    }
+    return most;
+  };
+  const double allowed = std::max(slack, intrusion_at(scene.start, scene, slack)) + 1e-3;
+  for (const double share : {1.0, 0.7, 0.4, 0.2}) {
+    if (intrusion_of(share * wanted) <= allowed) return share * wanted;
+  }
+  if (intrusion_of({}) <= allowed || !chassis_.kinematics.moves_sideways()) return {};
+  // It is too late for braking alone.
+  const Vec2 aside = left_of(velocity_);
+  return std::ranges::min({Vec2{}, 0.5 * velocity_ + aside, 0.5 * velocity_ - aside}, {}, intrusion_of);
 }
 
 double Follower::spin_for(double turn, double elapsed) const {

@@ -18,6 +18,10 @@ class Follower {
   /// The velocity on the field that follows a path from its start, and stops at its end.
   [[nodiscard]] Vec2 velocity_along(std::span<const Vec2> path, double elapsed);
 
+  /// `wanted`, slowed so that the robot could still brake in a straight line before whatever stands
+  /// in the scene. It may use a part of the margin for that.
+  [[nodiscard]] Vec2 able_to_stop(Vec2 wanted, const PlanScene& scene, double elapsed) const;
+
   /// The next command, within the limits and corrected for slip. The robot has `heading`, and
   /// should move at `wanted` and turn by `turn`. A differential drive turns so only when it stands.
   [[nodiscard]] Twist steer(double heading, Vec2 wanted, double turn, double elapsed);
@@ -35,6 +39,7 @@ class Follower {
 
  private:
   [[nodiscard]] Vec2 point_to_aim_at(std::span<const Vec2> path, double lead);
+  [[nodiscard]] Vec2 skid_after(Vec2 wanted, double elapsed) const;
   [[nodiscard]] double coasting(double elapsed) const;
   [[nodiscard]] double spin_for(double turn, double elapsed) const;
   [[nodiscard]] Twist glide(Vec2 wanted, double turn, double elapsed);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -15,48 +16,47 @@ namespace ocellus::pilot {
 /// Keeps what a body has seen of itself and of the others, and knows when that is too old.
 class Lookout {
  public:
-  void take(const Senses& senses, double now) {
-    for (const TimedPose& seen : senses.poses) {
-      if (!is_finite(seen) || (newest_ && seen.time <= newest_->time)) continue;
-      newest_ = seen;
-      received_at_ = now;
-    }
-    // Several cameras tell of one moment at slightly different times.
-    constexpr double kSameFrame = 0.005;
-    for (auto other = senses.others.begin(); other != senses.others.end();) {
-      const double first = other->time;
-      positions_.clear();
-      do {
-        positions_.push_back(other->position);
-        if (other->radius > others_radius_) others_radius_ = other->radius;
-      } while (++other != senses.others.end() && other->time - first < kSameFrame);
-      traffic_.see(first, positions_);
-    }
-    // An empty frame lets it forget those that have gone.
-    if (senses.others.empty() && newest_) traffic_.see(newest_->time - kSameFrame, {});
-  }
+  void take(const Senses& senses, double now);
 
   /// The newest pose, unless none has come for a while, or it was already old when it came.
-  [[nodiscard]] std::optional<TimedPose> fresh_pose(double now) const {
-    constexpr double kLongestSilence = 0.2;
-    constexpr double kOldest = 0.6;
-    const bool is_fresh =
-        newest_ && now - received_at_ <= kLongestSilence && now - newest_->time <= kOldest;
-    return is_fresh ? newest_ : std::nullopt;
-  }
+  [[nodiscard]] std::optional<TimedPose> fresh_pose(double now) const;
+
+  /// The others as they will be at `time`. One that has stood for a while is taken to stay, since
+  /// the noise in its velocity would otherwise sweep it across any route that passes near.
+  void discs_at(double time, std::vector<MovingDisc>& discs) const;
 
   [[nodiscard]] const Traffic& traffic() const { return traffic_; }
+
+  /// Whether the traffic's velocities mean nothing. `discs_at` then has all the others stand.
+  [[nodiscard]] bool is_rough() const { return is_rough_; }
 
   /// Of the largest.
   [[nodiscard]] double others_radius() const { return others_radius_; }
 
  private:
+  /// A place at which some robot has been seen again and again.
+  struct Spot {
+    Vec2 mean;
+    double since = 0;
+    double until = 0;
+  };
+
+  void note_spot(Vec2 position, double time);
+
   std::optional<TimedPose> newest_;
   double received_at_ = 0;
   Traffic traffic_;
   double others_radius_ = 0;
+  bool is_rough_ = false;
   std::vector<Vec2> positions_;
+  std::vector<Spot> spots_;
 };
+
+/// Negative outside.
+[[nodiscard]] inline double depth_in(const Zone& zone, Vec2 point) {
+  return std::min(
+      {point.x - zone.low.x, point.y - zone.low.y, zone.high.x - point.x, zone.high.y - point.y});
+}
 
 /// `a`, shortened if it is longer than `most`.
 [[nodiscard]] inline Vec2 at_most(double most, Vec2 a) {

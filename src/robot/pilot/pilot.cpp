@@ -134,9 +134,7 @@ class Pilot::Helm {
     }
     scene_.start = start;
     scene_.goal = goal.position;
-    scene_.obstacles.clear();
-    lookout_.traffic().discs_at(now + response_.delay + response_.motor_lag,
-                                lookout_.others_radius(), scene_.obstacles);
+    lookout_.discs_at(now + response_.delay + response_.motor_lag, scene_.obstacles);
     return planner_.plan(scene_).map([&](const Route* planned) { route = *planned; });
   }
 
@@ -147,7 +145,8 @@ class Pilot::Helm {
     is_in_place_ =
         route.status != RouteStatus::kNoRoute &&
         is_within(options_.position_tolerance, std::max(route.length, way_to_stop), is_in_place_);
-    return is_in_place_ ? Vec2{} : follower_.velocity_along(route.path, elapsed);
+    if (is_in_place_) return {};
+    return follower_.able_to_stop(follower_.velocity_along(route.path, elapsed), scene_, elapsed);
   }
 
   double wanted_turn(double heading, const Goal& goal) {

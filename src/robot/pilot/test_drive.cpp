@@ -12,6 +12,7 @@ namespace ocellus {
 namespace {
 
 using pilot::at_most;
+using pilot::depth_in;
 
 constexpr int kDirections = 24;
 constexpr double kTurningShare = 0.1;  // Of the time: that spent on the spot.
@@ -34,12 +35,6 @@ int sector_of(Vec2 velocity) {
 
 double shorter_side(const Zone& zone) {
   return std::min(zone.high.x - zone.low.x, zone.high.y - zone.low.y);
-}
-
-/// Negative outside.
-double depth_in(const Zone& zone, Vec2 point) {
-  return std::min(
-      {point.x - zone.low.x, point.y - zone.low.y, zone.high.x - point.x, zone.high.y - point.y});
 }
 
 }  // namespace

@@ -161,6 +161,7 @@ class FetchTrial {
   Trial run() && {
     const Result<> calibrated = robot_.calibrate();
     note("calibrated", calibrated ? 1 : 0);
+    blame_contacts("on its first round");
     const auto watch = [&] { film(); };
     const Result<> done = calibrated
                               .and_then([&] {
@@ -168,18 +169,24 @@ class FetchTrial {
                                 return robot_.learn_to_drive(watch);
                               })
                               .and_then([&] {
-                                judge_learning();
+                                blame_contacts("on its test drive");
+              judge_learning();
                                 return robot_.go_to({{-0.8, 0}, 0}, watch);
                               })
                               .and_then([&] { return play(); });
     if (!done) trial_.failures.push_back(done.error().message);
-    if (simulator_.contacts() > 0) trial_.failures.emplace_back("it ran into something");
+    blame_contacts("in play");
     note("contacts", simulator_.contacts());
     return std::move(trial_);
   }
 
  private:
   void note(const std::string& samples, double value) { trial_.samples[samples].push_back(value); }
+
+  void blame_contacts(std::string_view when) {
+    if (std::exchange(contacts_, simulator_.contacts()) == simulator_.contacts()) return;
+    trial_.failures.push_back(fmt::format("it ran into something {}", when));
+  }
 
   Moment kick_off() {
     return {.seed = chance_.bits(),
@@ -272,6 +279,7 @@ class FetchTrial {
   CycleClock clock_;
   Fetcher robot_;
   std::optional<RgbImage> picture_;
+  int contacts_ = 0;
   Trial trial_;
 };
 
