@@ -28,6 +28,7 @@ Command add_capture(CLI::App& app);
 Command add_recording(CLI::App& app);
 Command add_serial(CLI::App& app);
 Command add_dewarp(CLI::App& app);
+Command add_drive(CLI::App& app);
 Command add_field(CLI::App& app);
 Command add_mirror(CLI::App& app);
 Command add_plan(CLI::App& app);

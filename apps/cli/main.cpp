@@ -25,7 +25,7 @@ Result<> run_command_line(int argc, char** argv) {
   const std::vector<Command> commands{
       add_calibrate(app), add_run(app),    add_camera(app),    add_export(app), add_import(app),
       add_capture(app),   add_serial(app), add_recording(app), add_dewarp(app), add_field(app),
-      add_mirror(app),    add_sim(app),    add_ssl(app),       add_plan(app),
+      add_mirror(app),    add_sim(app),    add_ssl(app),       add_drive(app),  add_plan(app),
   };
   app.footer(kExample);
 

@@ -11,7 +11,7 @@ constexpr int kUsualHorizon = 2;
 /// One pose of a log, with what came of it.
 struct Case {
   Outlook outlook;
-  std::array<float, kCorrections> targets{};
+  Corrections targets{};
   std::array<double, kHorizonCount> constant_velocity{};  // Its errors.
   double clock = 0;                                       // Seconds into all of the logs.
 };
@@ -56,83 +56,89 @@ std::vector<Case> cases_of(std::span<const DriveLog> logs, const DriveModel& mod
 
 /// Neighbouring cases are nearly alike, so whole seconds are left out, with a margin round them.
 struct Split {
-  Patterns training;
-  Patterns validation;
+  std::vector<const Case*> training;
   std::vector<const Case*> left_out;
 };
 
-Split split(const std::vector<Case>& cases, int features) {
+Split split(const std::vector<Case>& cases) {
   constexpr double kPeriod = 17.3;
   constexpr double kLeftOut = 0.1;
   constexpr double kMargin = 0.2;
-  constexpr int kMirrors = 1;
   const double period = std::min(kPeriod, cases.back().clock / 3);
   Split parts;
   for (const Case& one : cases) {
     const double from_middle = std::abs(std::fmod(one.clock, period) - period / 2);
-    std::array inputs = one.outlook.features;
-    std::array targets = one.targets;
-    const auto used = std::span(inputs).first(features);
-    if (from_middle < kLeftOut * period / 2) {
-      parts.validation.add(used, targets);
-      parts.left_out.push_back(&one);
-    } else if (from_middle > kLeftOut * period / 2 + kMargin) {
-      // A robot is nearly symmetric. The network is told which is the image, to learn the rest.
-      parts.training.add(used, targets);
-      mirror(used, targets);
-      if (kMirrors > 0) parts.training.add(used, targets);
-    }
+    if (from_middle < kLeftOut * period / 2) parts.left_out.push_back(&one);
+    if (from_middle > kLeftOut * period / 2 + kMargin) parts.training.push_back(&one);
   }
   return parts;
 }
 
-Network trained(const Split& parts, int features, HiddenLayers hidden,
-                const DriveOptions& options) {
-  // About two seconds of one core with AVX2.
-  constexpr double kMostProducts = 1.2e10;
-  constexpr int kMostEpochs = 60;
-  constexpr double kRate = 0.004;
-  constexpr double kDecay = 0.05;
-  const NetworkShape shape{features, hidden.first, hidden.second, kCorrections, true};
+Patterns patterns_of(const std::vector<const Case*>& cases, int member) {
+  Patterns patterns;
+  const std::size_t inputs = cases.front()->outlook.count + 1;
+  patterns.inputs.reserve(2 * cases.size() * inputs);
+  for (const Case* one : cases) {
+    for (const bool mirrored : {false, true}) {
+      const Viewpoint view(one->outlook, member, mirrored);
+      patterns.add(std::span<const float>(view.inputs(one->outlook)).first(inputs),
+                   view.into(one->targets));
+    }
+  }
+  return patterns;
+}
+
+Network trained(const Split& parts, int member, HiddenLayers hidden, const DriveOptions& options) {
+  // About half a second of one core with AVX2.
+  constexpr double kMostProducts = 9e9;
+  constexpr int kMostEpochs = 40;
+  constexpr double kRate = 0.006;
+  constexpr double kDecay = 0.1;
+  const NetworkShape shape{parts.training.front()->outlook.count + 1, hidden.first, hidden.second,
+                           kCorrections, true};
   const bool published = options.training == TrainingMethod::kPublished;
   return train_network(
-             {shape}, parts.training, parts.validation,
+             {shape}, patterns_of(parts.training, member), patterns_of(parts.left_out, member),
              {.method = options.training,
-              .most_patterns = std::llround(options.effort * kMostProducts /
-                                            std::max(6000, shape.weight_count())),
+              .most_patterns = std::llround((published ? 6 : 1) * options.effort * kMostProducts /
+                                            std::max(9000, shape.weight_count())),
               .most_epochs = published ? 100'000 : static_cast<int>(options.effort * kMostEpochs),
               .paired_outputs = 2 * kHorizonCount,
               .rate = kRate,
               .weight_decay = kDecay,
-              .seed = options.seed})
+              .seed = options.seed + member})
       .network;
 }
 
-std::vector<HorizonError> errors_of(const Network& network, const Split& parts) {
+std::vector<HorizonError> errors_of(std::span<const Network> networks, const Split& parts) {
   std::vector<HorizonError> errors(kHorizonCount);
-  std::vector<float> units(std::max(kCorrections, network.shape.unit_count()));
+  Units units;
   const auto count = static_cast<double>(parts.left_out.size());
   for (const Case* one : parts.left_out) {
-    if (!network.weights.empty()) network.run(one->outlook.features, units);
+    const Corrections given = mean_correction(networks, one->outlook, units);
     for (int i = 0; i < kHorizonCount; ++i) {
       const Vec2 wanted = one->outlook.correction(i, one->targets).position;
       errors[i].ahead = kHorizons[i];
       errors[i].constant_velocity += one->constant_velocity[i] / count;
       errors[i].physics += norm(wanted) / count;
-      errors[i].network += norm(wanted - one->outlook.correction(i, units).position) / count;
+      errors[i].network += norm(wanted - one->outlook.correction(i, given).position) / count;
     }
   }
   return errors;
 }
 
-LearnedCorrection with_ranges(Network network, const Patterns& training) {
-  const int features = network.shape.inputs;
-  const std::vector<float> first(training.inputs.begin(), training.inputs.begin() + features);
-  LearnedCorrection learned{std::move(network), first, first};
-  for (std::size_t row = 0; row < training.inputs.size(); row += features) {
-    for (int i = 0; i < features; ++i) {
-      learned.least[i] = std::min(learned.least[i], training.inputs[row + i]);
-      learned.most[i] = std::max(learned.most[i], training.inputs[row + i]);
+LearnedCorrection with_ranges(std::vector<Network> networks, const std::vector<Case>& cases) {
+  const Outlook& outlook = cases.front().outlook;
+  const std::vector<float> first(outlook.features.begin(),
+                                 outlook.features.begin() + outlook.count);
+  LearnedCorrection learned{std::move(networks), first, first};
+  for (const Case& one : cases) {
+    for (const bool mirrored : {false, true}) {
+      const Outlook::Features seen = Viewpoint(one.outlook, 0, mirrored).inputs(one.outlook);
+      for (int i = 0; i < outlook.count; ++i) {
+        learned.least[i] = std::min(learned.least[i], seen[i]);
+        learned.most[i] = std::max(learned.most[i], seen[i]);
+      }
     }
   }
   return learned;
@@ -145,20 +151,25 @@ CorrectionFit fit_correction(std::span<const DriveLog> logs, const DriveModel& m
   constexpr std::size_t kLeastCases = 150;
   const std::vector<Case> cases = cases_of(logs, model, poses_alone);
   if (cases.size() < kLeastCases) return {};
-  const int features = feature_count(poses_alone);
-  const Split parts = split(cases, features);
-  if (parts.left_out.empty() || parts.training.targets.empty()) return {};
+  const Split parts = split(cases);
+  if (parts.left_out.empty() || parts.training.empty()) return {};
 
-  Network network = trained(parts, features, options.hidden, options);
-  CorrectionFit fit{.horizons = errors_of(network, parts)};
+  // Minutes of driving are few, and networks that differ in frame and depth err differently.
+  std::vector<HiddenLayers> shapes{{112}, {96, 32}, {96, 32}, {112}};
+  if (options.hidden) shapes = {*options.hidden};
+  std::vector<Network> networks;
+  for (const HiddenLayers hidden : shapes) {
+    networks.push_back(trained(parts, static_cast<int>(networks.size()), hidden, options));
+  }
+  CorrectionFit fit{.horizons = errors_of(networks, parts)};
   if (fit.horizons[kUsualHorizon].network < fit.horizons[kUsualHorizon].physics) {
-    fit.learned = with_ranges(std::move(network), parts.training);
+    fit.learned = with_ranges(std::move(networks), cases);
   }
   if (options.compare_sizes) {
     // Those with two layers are in the published ratio of three to one.
     for (const HiddenLayers hidden : {HiddenLayers{3}, {8}, {20}, {64}, {15, 5}, {45, 15}}) {
-      const auto errors = errors_of(trained(parts, features, hidden, options), parts);
-      fit.sizes.push_back({hidden, errors[kUsualHorizon].network});
+      const std::array alone{trained(parts, 0, hidden, options)};
+      fit.sizes.push_back({hidden, errors_of(alone, parts)[kUsualHorizon].network});
     }
   }
   return fit;

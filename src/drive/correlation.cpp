@@ -8,13 +8,13 @@ namespace ocellus {
 namespace {
 
 constexpr double kLagStep = 0.02;
-constexpr int kReach = 250;  // In steps, either way. Lags that long can only be clocks.
-constexpr int kEarliest = -5;  // Clocks that were aligned afterwards can be this far out.
-constexpr int kLatest = static_cast<int>(Response::kLongestDelay / kLagStep);
-constexpr int kWindow = 4;      // Velocities are means over this many steps.
-constexpr double kLever = 0.1;  // A turn counts as the motion of a point this far from the centre.
+constexpr int kReach = 250;    // In steps, either way. Lags that long can only be clocks.
+constexpr int kLeastLag = -5;  // Clocks that were aligned afterwards can be this far out.
+constexpr int kMostLag = static_cast<int>(Response::kLongestDelay / kLagStep);
+constexpr int kMeanSteps = 4;  // Velocities are means over this many steps.
+constexpr double kRim = 0.1;   // A turn counts as the motion of a point this far from the centre.
 
-Twist levered(const Twist& twist) { return {twist.forward, twist.left, kLever * twist.spin}; }
+Twist levered(const Twist& twist) { return {twist.forward, twist.left, kRim * twist.spin}; }
 double dot(const Twist& a, const Twist& b) {
   return a.forward * b.forward + a.left * b.left + a.spin * b.spin;
 }
@@ -70,15 +70,15 @@ Lags lags_of(const DriveLog& log, DriveInput input, double& travelled) {
   Lags lags;
   std::vector<Twist> asked;
   for (const Stretch& stretch : stretches_of(log)) {
-    const auto steps = static_cast<int>((stretch.end() - stretch.start()) / kLagStep) - kWindow;
+    const auto steps = static_cast<int>((stretch.end() - stretch.start()) / kLagStep) - kMeanSteps;
     const auto time_of = [&](int step) { return stretch.start() + step * kLagStep; };
     asked.clear();
     for (int step = -kReach; step < steps + kReach; ++step) {
-      asked.push_back(levered(inputs.mean(time_of(step), time_of(step + kWindow))));
+      asked.push_back(levered(inputs.mean(time_of(step), time_of(step + kMeanSteps))));
     }
     Vec2 anchor = stretch.poses.front().pose.position;
-    for (int step = 0; step < steps; step += kWindow) {
-      const Twist seen = levered(stretch.velocity(time_of(step), time_of(step + kWindow)));
+    for (int step = 0; step < steps; step += kMeanSteps) {
+      const Twist seen = levered(stretch.velocity(time_of(step), time_of(step + kMeanSteps)));
       for (int lag = -kReach; lag <= kReach; ++lag) lags[lag].add(asked[kReach + step - lag], seen);
       constexpr double kStride = 0.05;
       if (const Vec2 here = stretch.at(time_of(step)).position; norm(here - anchor) > kStride) {
@@ -97,8 +97,8 @@ Result<> compare_clocks(const DriveLog& log, DriveInput input, const Lags& lags)
       samples.back().time >= log.poses.front().time) {
     // A drive that repeats itself has a peak for each period, so a far one must be clearly better.
     const int anywhere = lags.best(-kReach, kReach);
-    const int near = lags.best(kEarliest, kLatest);
-    const bool on_a_slope = (near == kEarliest || near == kLatest) && anywhere != near;
+    const int near = lags.best(kLeastLag, kMostLag);
+    const bool on_a_slope = (near == kLeastLag || near == kMostLag) && anywhere != near;
     if (lags.at(anywhere) < 0.6 ||
         (!on_a_slope && 2 * (1 - lags.at(anywhere)) >= 1 - lags.at(near))) {
       return {};
@@ -137,7 +137,7 @@ Result<Correlation> correlate(std::span<const DriveLog> logs, DriveInput input) 
   }
   constexpr double kLeastTravel = 0.5;
   constexpr double kLeastSeconds = 3;
-  const double seconds = all[0].count * kWindow * kLagStep;
+  const double seconds = all[0].count * kMeanSteps * kLagStep;
   if (travelled < kLeastTravel || seconds < kLeastSeconds) {
     return fail("too_little_motion",
                 "{}: too little motion, {:.2f} m in {:.1f} s of fresh poses; drive for a minute, "
@@ -150,7 +150,7 @@ Result<Correlation> correlate(std::span<const DriveLog> logs, DriveInput input) 
                 "starting and stopping in many directions",
                 names_of(logs));
   }
-  const int best = all.best(kEarliest, kLatest);
+  const int best = all.best(kLeastLag, kMostLag);
   if (all.at(best) < 0.3) {
     return fail("unrelated_motion",
                 "{}: the motion that is seen hardly follows the input (correlation {:.2f}); check "
@@ -159,7 +159,7 @@ Result<Correlation> correlate(std::span<const DriveLog> logs, DriveInput input) 
                 names_of(logs), all.at(best));
   }
   Correlation found;
-  for (int lag = -10; lag <= kLatest; ++lag) found.curve.push_back({lag * kLagStep, all.at(lag)});
+  for (int lag = -10; lag <= kMostLag; ++lag) found.curve.push_back({lag * kLagStep, all.at(lag)});
   const double bend = 2 * all.at(best) - all.at(best - 1) - all.at(best + 1);
   const double shift = bend > 0 ? (all.at(best + 1) - all.at(best - 1)) / (2 * bend) : 0;
   found.peak = (best + std::clamp(shift, -0.5, 0.5)) * kLagStep;

@@ -6,10 +6,9 @@ namespace ocellus {
 namespace {
 
 constexpr double kLongestStep = 0.0251;
-constexpr double kLever = 0.05;  // A radian of heading matters as much as this much position.
 
 // Seconds before the newest pose.
-constexpr std::array kGapLags{0.0, 0.02, 0.04, 0.07, 0.1, 0.14, 0.2, 0.28, 0.4, 0.6};
+constexpr std::array kGapLags{0.0, 0.02, 0.04, 0.07, 0.1, 0.14, 0.2, 0.28, 0.4, 0.6, 1.0, 1.8};
 constexpr std::array kPathLags{0.05, 0.15, 0.4};
 constexpr std::array kInputLags{0.0, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.45};
 
@@ -22,40 +21,14 @@ struct Smoothing {
 constexpr Smoothing kWithResponse{0.04, 0.25, 0.4};
 constexpr Smoothing kAlone{0.02, 0.07, 2};
 
-Twist twist_of(const Pose& pose) { return ocellus::twist_of(pose.position, pose.heading); }
-Pose pose_of(const Twist& twist) { return {velocity_of(twist), twist.spin}; }
-
-/// Errors grow with the horizon, and the far ones must not drown the near ones.
-double weight_of(int horizon) { return 0.25 / (0.05 + kHorizons[horizon]); }
+Twist as_twist(const Pose& pose) { return twist_of(pose.position, pose.heading); }
+Pose as_pose(const Twist& twist) { return {velocity_of(twist), twist.spin}; }
 
 }  // namespace
 
-void Outlook::set_targets(int horizon, const Pose& seen, std::span<float> targets) const {
-  const Vec2 miss = weight_of(horizon) * (seen.position - physics[horizon].position);
-  targets[2 * horizon] = static_cast<float>(dot(axis, miss));
-  targets[2 * horizon + 1] = static_cast<float>(cross(axis, miss));
-  targets[2 * kHorizonCount + horizon] =
-      static_cast<float>(weight_of(horizon) * kLever * (seen.heading - physics[horizon].heading));
-}
-
-Pose Outlook::correction(int horizon, std::span<const float> outputs) const {
-  return {turned({outputs[2 * horizon], outputs[2 * horizon + 1]}, axis) / weight_of(horizon),
-          outputs[2 * kHorizonCount + horizon] / (weight_of(horizon) * kLever)};
-}
-
 int feature_count(bool poses_alone) {
-  const std::size_t own = kPathLags.size() + kInputLags.size() + 5;
-  return static_cast<int>(3 * (kGapLags.size() + (poses_alone ? 0 : own))) + Outlook::kTimings;
-}
-
-void mirror(std::span<float> features, std::span<float> targets) {
-  for (std::size_t i = 0; i + Outlook::kTimings < features.size(); ++i) {
-    if (i % 3 != 0) features[i] = -features[i];
-  }
-  features.back() = -features.back();
-  for (int i = 0; i < kCorrections; ++i) {
-    if (i % 2 != 0 || i >= 2 * kHorizonCount) targets[i] = -targets[i];
-  }
+  const std::size_t own = kPathLags.size() + kInputLags.size() + 6;
+  return static_cast<int>(3 * (kGapLags.size() + (poses_alone ? 0 : own)));
 }
 
 void Follower::add_input(double time, const Twist& input) {
@@ -71,9 +44,9 @@ Twist Follower::input_until(double time) const {
 
 void Follower::start(double time, const Pose& pose) {
   poses_.clear();
-  poses_.add({time, twist_of(pose)});
+  poses_.add({time, as_twist(pose)});
   started_ = time;
-  gap_ = twist_of(pose);
+  gap_ = as_twist(pose);
   creep_ = {};
   state_ = {};
   if (!response_) return;
@@ -83,12 +56,12 @@ void Follower::start(double time, const Pose& pose) {
   state_.velocity = turned(velocity_of(response_->steady(state_.wheels)), towards(pose.heading));
 }
 
-Follower::Taken Follower::add_pose(double time, const Pose& pose) {
-  if (!std::isfinite(time) || !is_finite(pose)) return Taken::kIgnored;
-  if (!poses_.empty() && time <= poses_.back().time) return Taken::kIgnored;
-  if (poses_.empty() || !follows({poses_.back().time, pose_of(poses_.back().seen)}, {time, pose})) {
+bool Follower::add_pose(double time, const Pose& pose) {
+  if (!std::isfinite(time) || !is_finite(pose)) return false;
+  if (!poses_.empty() && time <= poses_.back().time) return false;
+  if (poses_.empty() || !follows({poses_.back().time, as_pose(poses_.back().seen)}, {time, pose})) {
     start(time, pose);
-    return Taken::kFirst;
+    return true;
   }
   const Sighting last = poses_.back();
   const double interval = time - last.time;
@@ -97,7 +70,7 @@ Follower::Taken Follower::add_pose(double time, const Pose& pose) {
   fly(flight, interval, last.seen.spin, turn / interval);
   state_ = flight.state;
 
-  Sighting next{time, twist_of({pose.position, last.seen.spin + turn}), last.path + flight.moved};
+  Sighting next{time, as_twist({pose.position, last.seen.spin + turn}), last.path + flight.moved};
   const Twist gap = next.seen - next.path;
   next.gap_total = last.gap_total + (interval / 2) * (gap + last.seen - last.path);
   poses_.add(next);
@@ -108,7 +81,7 @@ Follower::Taken Follower::add_pose(double time, const Pose& pose) {
   gap_ = expected + gained;
   creep_ = std::exp(-interval / smoothing.fading) * creep_ +
            (1 / std::max(interval, smoothing.creep)) * gained;
-  return Taken::kNext;
+  return true;
 }
 
 void Follower::fly(Flight& flight, double ahead, double heading, std::optional<double> spin) const {
@@ -126,8 +99,7 @@ void Follower::fly(Flight& flight, double ahead, double heading, std::optional<d
         spin ? *spin * halfway
              : flight.moved.spin + flight.state.spin * seconds / 2 + creep_.spin * halfway;
     motion.step(flight.state, (1 / seconds) * (next - total), towards(heading + turn));
-    flight.moved =
-        flight.moved + seconds * ocellus::twist_of(flight.state.velocity, flight.state.spin);
+    flight.moved = flight.moved + seconds * twist_of(flight.state.velocity, flight.state.spin);
     total = next;
   }
 }
@@ -135,7 +107,7 @@ void Follower::fly(Flight& flight, double ahead, double heading, std::optional<d
 PosePrediction Follower::landed(const Flight& flight) const {
   const double fading = (response_ ? kWithResponse : kAlone).fading;
   const double left = std::exp(-flight.ahead / fading);
-  return {pose_of(poses_.back().path + gap_ + flight.moved + (fading * (1 - left)) * creep_),
+  return {as_pose(poses_.back().path + gap_ + flight.moved + (fading * (1 - left)) * creep_),
           flight.state.velocity + left * velocity_of(creep_),
           flight.state.spin + left * creep_.spin};
 }
@@ -162,7 +134,7 @@ Follower::Sighting Follower::sighting_at(double time) const {
   return {time, seen, path, a.gap_total + (since / 2) * (seen - path + a.seen - a.path)};
 }
 
-Pose Follower::seen_at(double time) const { return pose_of(sighting_at(time).seen); }
+Pose Follower::seen_at(double time) const { return as_pose(sighting_at(time).seen); }
 
 Outlook Follower::outlook() const {
   const Sighting& now = poses_.back();
@@ -191,6 +163,12 @@ Outlook Follower::outlook() const {
     fly(flight, kHorizons[i], heading);
     outlook.physics[i] = landed(flight).pose;
     if (response_ && i < 3) put_field(flight.moved);
+    if (response_ && i == 1) {
+      // A robot that hardly moves has no direction of travel, and its own forward stands in.
+      constexpr Vec2 kCrawl{0.001, 0};
+      const Vec2 moved = turned(velocity_of(flight.moved), towards(-heading));
+      outlook.travel = towards(angle_of(moved + kCrawl));
+    }
   }
   if (response_) {
     // With little grip, what matters is the velocity that the robot really has.
@@ -201,6 +179,7 @@ Outlook Follower::outlook() const {
     put_field(sliding.moved);
     put_field(velocity.spin * Twist{-velocity.left, velocity.forward, norm(velocity_of(velocity))});
 
+    put_own({1, 0, 0});  // It tells a view along the travel where the robot faces.
     for (const double lag : kPathLags) put_field(now.path - sighting_at(now.time - lag).path);
     put_own(inputs_.empty() ? Twist{} : inputs_.back(inputs_.steps_to(now.time)).twist);
     later = input_until(now.time);
@@ -210,8 +189,7 @@ Outlook Follower::outlook() const {
       later = earlier;
     }
   }
-  put({now.time - poses_.back(1).time, poses_.back(1).time - poses_.back(2).time,
-       now.time - poses_.back(6).time, std::min(age(), kGapLags.back()), 1});
+  outlook.count = static_cast<int>(out - outlook.features.begin());
   return outlook;
 }
 

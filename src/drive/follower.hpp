@@ -6,6 +6,7 @@
 
 #include "motion.hpp"
 #include "ocellus/drive/predictor.hpp"
+#include "outlook.hpp"
 
 namespace ocellus {
 
@@ -43,37 +44,6 @@ class History {
   std::size_t count_ = 0;
 };
 
-/// The times ahead for which a network corrects the physics. Its outputs are x and y for each, and
-/// then the headings.
-inline constexpr std::array kHorizons{0.05, 0.1, 0.2, 0.3, 0.4};
-inline constexpr int kHorizonCount = kHorizons.size();
-inline constexpr int kCorrections = 3 * kHorizonCount;
-
-/// With fewer seconds of poses than this there is only physics.
-inline constexpr double kLeastAge = 0.15;
-
-/// What the network gets at one pose, and what its outputs refer to.
-struct Outlook {
-  static constexpr int kMostFeatures = 96;
-  static constexpr int kTimings = 5;
-
-  double time = 0;
-  Vec2 axis;  ///< The unit vector along which the features' and the corrections' x lies.
-  std::array<Pose, kHorizonCount> physics;
-  /// Triples of x, y and turn; then `kTimings` that a mirror leaves alone, of which the last says
-  /// whether this is a mirror image.
-  std::array<float, kMostFeatures> features{};
-
-  /// What the outputs should have been at one horizon.
-  void set_targets(int horizon, const Pose& seen, std::span<float> targets) const;
-  [[nodiscard]] Pose correction(int horizon, std::span<const float> outputs) const;
-};
-
-[[nodiscard]] int feature_count(bool poses_alone);
-
-/// Turns features and targets into those of the same drive seen in a mirror.
-void mirror(std::span<float> features, std::span<float> targets);
-
 /// Follows one robot: runs its response beside it, filters the gap between the two, and looks
 /// ahead. Without a response that is constant velocity.
 class Follower {
@@ -82,14 +52,16 @@ class Follower {
 
   void add_input(double time, const Twist& input);
 
-  enum class Taken { kIgnored, kFirst, kNext };
-  Taken add_pose(double time, const Pose& pose);
+  /// False if it was ignored.
+  bool add_pose(double time, const Pose& pose);
 
   // These need a pose. Headings are not wrapped.
   [[nodiscard]] PosePrediction physics(double ahead) const;
   [[nodiscard]] Outlook outlook() const;
   [[nodiscard]] Pose seen_at(double time) const;
-  [[nodiscard]] double age() const { return poses_.back().time - started_; }
+  [[nodiscard]] double started() const { return started_; }
+  [[nodiscard]] double now() const { return poses_.back().time; }
+  [[nodiscard]] double age() const { return now() - started_; }
 
  private:
   struct Input {
@@ -119,7 +91,7 @@ class Follower {
 
   std::optional<Response> response_;
   History<Input, 1024> inputs_;
-  History<Sighting, 256> poses_;
+  History<Sighting, 512> poses_;
   double started_ = 0;
   Motion::State state_;
   Twist gap_{};    // Filtered.

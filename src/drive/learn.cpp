@@ -3,12 +3,11 @@
 #include "correction_fit.hpp"
 #include "correlation.hpp"
 #include "follower.hpp"
+#include "ocellus/core/numbers.hpp"
 #include "stretch.hpp"
 
 namespace ocellus {
 namespace {
-
-constexpr double kDegrees = 180 / std::numbers::pi;
 
 Result<> check_logs(std::span<const DriveLog> logs) {
   if (logs.empty()) return fail("no_logs", "there is no log to work on");
@@ -19,7 +18,7 @@ Result<> check_logs(std::span<const DriveLog> logs) {
 }
 
 Result<> check_options(const DriveOptions& options) {
-  const auto [first, second] = options.hidden;
+  const auto [first, second] = options.hidden.value_or(HiddenLayers{});
   if (first < 1 || second < 0 || std::max(first, second) > Network::kMostUnits) {
     return fail("bad_option", "a hidden layer has from 1 to {} units, not {}", Network::kMostUnits,
                 first < 1 || first > Network::kMostUnits ? first : second);
@@ -40,8 +39,8 @@ void score_slip(const DriveModel& model, std::span<const DriveLog> logs, DriveSc
 void note_unknown_directions(DriveLesson& lesson) {
   std::string ranges;
   for (const auto [from, to] : unknown_directions(lesson.model.slip)) {
-    ranges += fmt::format("{}{:.0f} to {:.0f}", ranges.empty() ? "" : ", ", kDegrees * from,
-                          kDegrees * to);
+    ranges +=
+        fmt::format("{}{:.0f} to {:.0f}", ranges.empty() ? "" : ", ", from / kDegree, to / kDegree);
   }
   if (ranges.empty()) return;
   lesson.problems.push_back(
@@ -49,6 +48,26 @@ void note_unknown_directions(DriveLesson& lesson) {
        fmt::format("the robot was hardly driven at {} degrees left of forward, so slip there is "
                    "unknown and is not corrected",
                    ranges)});
+}
+
+/// A robot that skids, or never settles, fits no such map, and a wrong one is worse than none.
+void judge_slip_map(DriveLesson& lesson) {
+  constexpr std::size_t kEnoughMoments = 30;
+  DriveScore& score = lesson.score;
+  const auto whole = [](const SlipError& error) {
+    return error.direction + error.speed + 0.1 * error.turning;
+  };
+  if (score.steady.size() < kEnoughMoments ||
+      whole(score.corrected) < 0.01 + 1.1 * whole(score.uncorrected)) {
+    note_unknown_directions(lesson);
+    return;
+  }
+  lesson.model.slip = SlipMap::identity();
+  score.corrected = score.uncorrected;
+  lesson.problems.push_back(
+      {"slip_unexplained",
+       "a slip map made steady motion worse, so none is kept; the robot may be skidding, or asked "
+       "for more than its motors give. Drive more gently, a second or more each way"});
 }
 
 /// One log on two clocks must not spoil the rest. If all are so, fitting refuses the first.
@@ -76,7 +95,7 @@ Result<> learn_response(std::span<const DriveLog> logs, const DriveOptions& opti
   lesson.total_delay = fit->total_delay;
   lesson.correlations = std::move(fit->correlations);
   score_slip(model, logs, lesson.score);
-  note_unknown_directions(lesson);
+  judge_slip_map(lesson);
   if (lesson.total_delay < -kDoubtful) {
     lesson.problems.push_back(
         {"clock_offset",
@@ -152,7 +171,8 @@ bool operator==(const DriveModel& a, const DriveModel& b) {
   };
   return a.input == b.input && a.response == b.response && a.delay_sigma == b.delay_sigma &&
          std::ranges::equal(a.slip.nodes, b.slip.nodes, same) && a.slip.known == b.slip.known &&
-         a.slip.spin_gain == b.slip.spin_gain && a.own == b.own && a.others == b.others && a.on_board == b.on_board;
+         a.slip.spin_gain == b.slip.spin_gain && a.own == b.own && a.others == b.others &&
+         a.on_board == b.on_board;
 }
 
 Result<DriveLesson> learn_drive(std::span<const DriveLog> logs, const DriveOptions& options) {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "ocellus/core/numbers.hpp"
 #include "ocellus/core/statistics.hpp"
 #include "stretch.hpp"
 
 namespace ocellus {
 namespace {
 
-constexpr double kTurn = 2 * std::numbers::pi;
 constexpr double kFastest = 25;  // Metres a second: well beyond any robot.
 
 template <class Sample>
@@ -95,7 +95,7 @@ double brisk(const std::vector<Move>& moves, const Value& value) {
 /// A heading beyond a whole turn may only be unwrapped, so there must be a second sign.
 bool is_in_degrees(const DriveLog& log, const std::vector<Move>& moves) {
   if (std::ranges::all_of(log.poses, [](const PoseSample& sample) {
-        return std::abs(sample.pose.heading) < 1.01 * kTurn;
+        return std::abs(sample.pose.heading) < 1.01 * 2 * kPi;
       })) {
     return false;
   }
@@ -115,7 +115,7 @@ bool is_in_degrees(const DriveLog& log, const std::vector<Move>& moves) {
   };
   const double asked = brisk(moves, [](const Move& m) { return std::abs(m.input.spin); });
   return log.input() != DriveInput::kNone && spin > 10 * asked &&
-         agreement(kTurn / 360) > std::max(0.0, agreement(1));
+         agreement(kDegree) > std::max(0.0, agreement(1));
 }
 
 Result<> check_units(const DriveLog& log) {
@@ -123,6 +123,12 @@ Result<> check_units(const DriveLog& log) {
   for (std::size_t i = 1; i < log.poses.size(); ++i) {
     const double interval = log.poses[i].time - log.poses[i - 1].time;
     if (interval > 0) intervals.push_back(interval);
+  }
+  if (log.poses.size() > 100 && intervals.size() < log.poses.size() / 10) {
+    return fail("bad_log",
+                "{}: most poses share their time with another; t may have been rounded, "
+                "as a spreadsheet rounds large numbers",
+                log.name);
   }
   if (const double usual = median(intervals); intervals.size() > 10 && usual >= 1) {
     return fail(

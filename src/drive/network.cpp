@@ -98,7 +98,7 @@ class Workshop {
 
   /// The error summed over some prepared patterns. Its slopes are added to any `gradient`.
   double run(std::span<const float> weights, const Patterns& patterns, std::span<const int> chosen,
-             bool squared, std::span<float> gradient = {}) {
+             bool by_squares, std::span<float> gradient = {}) {
     double sum = 0;
     for (std::size_t first = 0; first < chosen.size(); first += kBatch) {
       const auto batch =
@@ -109,14 +109,14 @@ class Workshop {
                     &layers_[0].values[i * width]);
       }
       forward(weights);
-      sum += compare(patterns, batch, squared);
+      sum += compare(patterns, batch, by_squares);
       if (!gradient.empty()) backward(weights, gradient);
     }
     return sum;
   }
 
  private:
-  static constexpr double kSoftWhitening = 0.01;
+  static constexpr double kSoftWhitening = 0.1;
 
   struct Layer {
     int units = 0;
@@ -183,8 +183,8 @@ class Workshop {
     }
   }
 
-  double compare(const Patterns& patterns, std::span<const int> batch, bool squared) {
-    constexpr double kSoftError = 0.1;
+  double compare(const Patterns& patterns, std::span<const int> batch, bool by_squares) {
+    constexpr double kSoftError = 0.03;
     Layer& out = layers_.back();
     std::ranges::fill(out.slopes, 0.0F);
     double sum = 0;
@@ -192,9 +192,9 @@ class Workshop {
       const float* const targets = &patterns.targets[std::size_t{1} * batch[i] * out.units];
       float* const misses = &out.slopes[i * out.width];
       for (int j = 0; j < out.units; ++j) misses[j] = out.values[i * out.width + j] - targets[j];
-      sum += squared ? std::inner_product(misses, misses + out.units, misses, 0.0F) / 2
-                     : distance_error(misses, out.units, options_.paired_outputs,
-                                      static_cast<float>(kSoftError));
+      sum += by_squares ? std::inner_product(misses, misses + out.units, misses, 0.0F) / 2
+                        : distance_error(misses, out.units, options_.paired_outputs,
+                                         static_cast<float>(kSoftError));
     }
     return sum;
   }
@@ -347,15 +347,18 @@ TrainedNetwork train_network(const Network& start, const Patterns& training,
   const Patterns exam = workshop.prepared(validation);
   const std::vector<int> questions = all_of(exam, start.shape);
 
+  // Few patterns judge only roughly, and as Adam's rate falls its later weights are the calmer.
+  const double leeway = options.method == TrainingMethod::kAdam ? 0.05 : 0;
   std::vector<float> best = first;
   double least = workshop.run(best, exam, questions, false);
   int epochs = 0;
   int best_epoch = 0;
   const auto offer = [&](const std::vector<float>& weights) {
     ++epochs;
-    if (const double error = workshop.run(weights, exam, questions, false); error < least) {
+    const double error = workshop.run(weights, exam, questions, false);
+    if (error < least * (1 + leeway)) best = weights;
+    if (error < least) {
       least = error;
-      best = weights;
       best_epoch = epochs;
     }
     return epochs - best_epoch < kPatience;

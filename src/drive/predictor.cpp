@@ -2,91 +2,25 @@
 
 #include <numeric>
 
-#include "follower.hpp"
+#include "adaptation.hpp"
+#include "ocellus/core/numbers.hpp"
 
 namespace ocellus {
 namespace {
 
-using Corrections = std::array<float, kCorrections>;
-
-/// Recursive least squares from the network's hidden units to what it still gets wrong.
-class Adapter {
- public:
-  explicit Adapter(int size)
-      : size_(size), spread_(size * size), weights_(kCorrections * size), gain_(size) {
-    for (int i = 0; i < size; ++i) spread_[i * size + i] = kFirstSpread;
+/// 1 within the range of the training inputs, and none once far beyond it.
+double trust_in(const LearnedCorrection& learned, const Outlook& outlook) {
+  // The root mean square of how far the features lie outside, in their ranges' widths.
+  constexpr double kFree = 0.25;
+  constexpr double kLost = 0.75;
+  double squares = 0;
+  for (int i = 0; i < outlook.count; ++i) {
+    const float value = outlook.features[i];
+    if (!std::isfinite(value)) return 0;
+    const float excess = std::max({0.0F, learned.least[i] - value, value - learned.most[i]});
+    squares += squared(excess / (std::abs(learned.most[i] - learned.least[i]) + 1e-3));
   }
-
-  void add_to(Corrections& outputs, std::span<const float> units) const {
-    for (int k = 0; k < kCorrections; ++k) {
-      outputs[k] += static_cast<float>(
-          std::inner_product(units.begin(), units.end(), &weights_[k * size_], 0.0));
-    }
-  }
-
-  /// `wanted` is what the network alone got wrong.
-  void learn(std::span<const float> units, const Corrections& wanted, double seconds) {
-    constexpr double kMemory = 120;  // Seconds.
-    constexpr double kUsualRate = 30;
-    Corrections given{};
-    add_to(given, units);
-    double size = 0;
-    for (int k = 0; k < kCorrections; ++k) size += std::pow(wanted[k] - given[k], 2);
-    size = std::sqrt(size);
-    if (!std::isfinite(size)) return;
-    usual_ += (size - usual_) / std::min(++count_, 500.0);
-    // Large errors count for less, so that a collision teaches little.
-    const double weight = kUsualRate * seconds * usual_ / std::max(size + 1e-12, 0.5 * usual_);
-
-    std::ranges::fill(gain_, 0.0);
-    for (int i = 0; i < size_; ++i) {
-      for (int j = 0; j < size_; ++j) gain_[j] += units[i] * spread_[i * size_ + j];
-    }
-    const double share =
-        weight / (1 + weight * std::inner_product(units.begin(), units.end(), gain_.begin(), 0.0));
-    // Forgetting draws all back to how it began, so nothing winds up while the robot stands.
-    const double kept = 1 - seconds / kMemory;
-    for (int k = 0; k < kCorrections; ++k) {
-      const double step = share * (wanted[k] - given[k]);
-      for (int j = 0; j < size_; ++j) {
-        weights_[k * size_ + j] = kept * (weights_[k * size_ + j] + step * gain_[j]);
-      }
-    }
-    for (int i = 0; i < size_; ++i) {
-      for (int j = 0; j < size_; ++j) {
-        spread_[i * size_ + j] =
-            kept * kept * (spread_[i * size_ + j] - share * (gain_[i] * gain_[j]));
-      }
-      spread_[i * size_ + i] += (1 - kept * kept) * kFirstSpread;
-    }
-  }
-
- private:
-  static constexpr double kFirstSpread = 0.003;
-
-  int size_;
-  std::vector<double> spread_;  // The weights' covariance, in units of the errors' variance.
-  std::vector<double> weights_;
-  std::vector<double> gain_;
-  double usual_ = 0;
-  double count_ = 0;
-};
-
-/// 1 within the range of the training inputs, and none half that range's width beyond it. Timings
-/// are only brought into range, since another frame rate is the same robot.
-double trust_in(const LearnedCorrection& learned, std::span<float> features) {
-  constexpr double kFree = 0.1;
-  constexpr double kLost = 0.5;
-  double beyond = 0;
-  for (std::size_t i = 0; i < features.size(); ++i) {
-    const float within = std::max(learned.least[i], std::min(features[i], learned.most[i]));
-    if (i + Outlook::kTimings >= features.size()) features[i] = within;
-    const double width = learned.most[i] - learned.least[i] + 1e-3;
-    const double excess = std::abs(features[i] - within) / width;
-    if (!(excess < kLost)) return 0;
-    beyond = std::max(beyond, excess);
-  }
-  return std::min(1.0, (kLost - beyond) / (kLost - kFree));
+  return std::clamp((kLost - std::sqrt(squares / outlook.count)) / (kLost - kFree), 0.0, 1.0);
 }
 
 }  // namespace
@@ -98,30 +32,24 @@ class PosePredictor::State {
       : follower(response) {
     if (!learned || !fits(*learned, !response)) return;
     learned_ = learned;
-    units_.resize(learned->network.shape.unit_count());
-    const int size = learned->network.shape.last_hidden() + 1;
-    if (!adapt) return;
-    adapter_.emplace(size);
-    waiting_.resize(kMostWaiting, {.units = std::vector<float>(size)});
+    if (adapt) adaptation_.emplace(learned->networks.front().shape.last_hidden());
   }
 
   void add_pose(double time, const Pose& pose) {
-    const Follower::Taken taken = follower.add_pose(time, pose);
-    if (taken == Follower::Taken::kIgnored) return;
+    if (!follower.add_pose(time, pose)) return;
     has_pose_ = true;
-    if (taken == Follower::Taken::kFirst) learned_from_ = asked_;
     trust_ = 0;
     if (!learned_) return;
-    learn_from_the_past(time);
+    if (adaptation_) adaptation_->look_back(follower);
     if (follower.age() < kLeastAge) return;
 
     outlook_ = follower.outlook();
-    const auto features = std::span(outlook_.features).first(learned_->least.size());
-    trust_ = trust_in(*learned_, features);
+    trust_ = trust_in(*learned_, outlook_);
     if (trust_ == 0) return;
-    learned_->network.run(features, units_);
-    std::copy_n(units_.begin(), kCorrections, outputs_.begin());
-    if (adapter_) adapt(time);
+    outputs_ = mean_correction(learned_->networks, outlook_, units_);
+    if (adaptation_) {
+      adaptation_->improve(outlook_, &units_[embedded::in_whole_quads(kCorrections)], outputs_);
+    }
     if (!std::isfinite(std::reduce(outputs_.begin(), outputs_.end()))) trust_ = 0;
   }
 
@@ -154,63 +82,26 @@ class PosePredictor::State {
   Follower follower;
 
  private:
-  static constexpr std::size_t kMostWaiting = 64;
-  static constexpr double kLeastInterval = 0.01;  // So that those cover the farthest horizon.
-
-  /// A prediction whose time has not come.
-  struct Question {
-    Outlook outlook;
-    Corrections outputs{};
-    std::vector<float> units;
-    double seconds = 0;
-  };
-
-  void adapt(double time) {
-    const double since =
-        asked_ == 0 ? kLeastInterval : time - waiting_[(asked_ - 1) % kMostWaiting].outlook.time;
-    Question& question = waiting_[asked_ % kMostWaiting];
-    question.outlook = outlook_;
-    question.outputs = outputs_;
-    question.seconds = std::min(since, 0.05);
-    std::copy_n(&units_[embedded::in_whole_quads(kCorrections)], question.units.size() - 1,
-                question.units.begin());
-    question.units.back() = 1;
-    adapter_->add_to(outputs_, question.units);
-    if (since >= kLeastInterval) ++asked_;
-  }
-
-  void learn_from_the_past(double time) {
-    for (; learned_from_ < asked_; ++learned_from_) {
-      const Question& question = waiting_[learned_from_ % kMostWaiting];
-      const Outlook& then = question.outlook;
-      if (then.time + kHorizons.back() > time) return;
-      Corrections wanted{};
-      for (int i = 0; i < kHorizonCount; ++i) {
-        then.set_targets(i, follower.seen_at(then.time + kHorizons[i]), wanted);
-      }
-      for (int k = 0; k < kCorrections; ++k) wanted[k] -= question.outputs[k];
-      adapter_->learn(question.units, wanted, question.seconds);
-    }
-  }
-
   std::optional<LearnedCorrection> learned_;
-  std::vector<float> units_;
+  std::optional<DriveAdaptation> adaptation_;
   bool has_pose_ = false;
   Outlook outlook_;
+  Units units_{};
   Corrections outputs_{};
   double trust_ = 0;
-
-  std::optional<Adapter> adapter_;
-  std::vector<Question> waiting_;
-  std::size_t asked_ = 0;
-  std::size_t learned_from_ = 0;
 };
 
 bool fits(const LearnedCorrection& learned, bool poses_alone) {
-  const NetworkShape& shape = learned.network.shape;
-  return shape.inputs == feature_count(poses_alone) && shape.outputs == kCorrections &&
-         std::ssize(learned.network.weights) == shape.weight_count() &&
-         std::ssize(learned.least) == shape.inputs && std::ssize(learned.most) == shape.inputs;
+  const int features = feature_count(poses_alone);
+  const auto sound = [&](const Network& network) {
+    const NetworkShape& shape = network.shape;
+    return shape.inputs == features + 1 && shape.outputs == kCorrections && shape.hidden > 0 &&
+           shape.second_hidden >= 0 &&
+           std::max(shape.hidden, shape.second_hidden) <= Network::kMostUnits &&
+           std::ssize(network.weights) == shape.weight_count();
+  };
+  return !learned.networks.empty() && std::ranges::all_of(learned.networks, sound) &&
+         std::ssize(learned.least) == features && std::ssize(learned.most) == features;
 }
 
 PosePredictor::PosePredictor(const DriveModel& model, const PredictorOptions& options)

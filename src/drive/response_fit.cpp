@@ -8,6 +8,7 @@
 #include "correlation.hpp"
 #include "motion.hpp"
 #include "ocellus/core/least_squares.hpp"
+#include "ocellus/core/numbers.hpp"
 #include "ocellus/core/statistics.hpp"
 #include "stretch.hpp"
 
@@ -39,7 +40,7 @@ class GapFilter {
   double variance_ = 1e6;
 };
 
-struct Sighting {
+struct Sample {
   double step = 0;
   Pose pose;
   Gain travel;
@@ -50,7 +51,7 @@ struct Sighting {
 struct Piece {
   std::vector<Twist> totals;  // The input's integral, from `kEarliest` steps before the first.
   std::vector<Vec2> headings;
-  std::vector<Sighting> sightings;
+  std::vector<Sample> samples;
   Vec2 first_velocity;
 };
 
@@ -82,7 +83,6 @@ Piece piece_of(const Stretch& stretch, std::span<const PoseSample> poses,
   // Only the ratios of these to the noise matter, and those only roughly.
   constexpr double kSlip = 0.015;  // Sigma after a second, as a share of the speed.
   constexpr double kJitter = 0.005;
-  const auto square = [](double x) { return x * x; };
 
   const double start = poses.front().time - kRunUp * kStep;
   const int steps = static_cast<int>((poses.back().time - start) / kStep) + 1;
@@ -102,12 +102,12 @@ Piece piece_of(const Stretch& stretch, std::span<const PoseSample> poses,
     const Twist seen = stretch.velocity(time - 0.1, time + 0.1);
     const double speed = norm(velocity_of(seen));
     const double interval = time - std::exchange(before, time);
-    piece.sightings.push_back(
+    piece.samples.push_back(
         {(time - start) / kStep, pose,
-         travel.next(interval * square(kSlip) * (square(speed) + square(0.1)),
-                     square(noise.position) + square(kJitter * speed)),
-         turn.next(interval * square(kSlip) * (square(seen.spin) + square(speed) + square(0.5)),
-                   square(noise.heading) + square(kJitter * seen.spin))});
+         travel.next(interval * squared(kSlip) * (squared(speed) + squared(0.1)),
+                     squared(noise.position) + squared(kJitter * speed)),
+         turn.next(interval * squared(kSlip) * (squared(seen.spin) + squared(speed) + squared(0.5)),
+                   squared(noise.heading) + squared(kJitter * seen.spin))});
   }
   return piece;
 }
@@ -142,7 +142,7 @@ std::vector<Piece> pieces_of(std::span<const DriveLog> logs, DriveInput input) {
   return few;
 }
 
-/// Appends x, y and heading for each sighting, in sigmas.
+/// Appends x, y and heading for each sample, in sigmas.
 void add_innovations(const Response& response, const Piece& piece, std::vector<double>& out) {
   const double back = kEarliest - response.delay / kStep;
   const auto whole = static_cast<int>(back);
@@ -154,9 +154,9 @@ void add_innovations(const Response& response, const Piece& piece, std::vector<d
   Twist total = total_at(0);
   Motion::State state{(1 / kStep) * (total_at(1) - total), piece.first_velocity};
   Pose path;
-  Pose gap = piece.sightings.front().pose;
+  Pose gap = piece.samples.front().pose;
   int step = 0;
-  for (const Sighting& seen : piece.sightings) {
+  for (const Sample& seen : piece.samples) {
     for (; step < seen.step && step < std::ssize(piece.headings); ++step) {
       const Twist next = total_at(step + 1);
       motion.step(state, (1 / kStep) * (next - total), piece.headings[step]);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "ocellus/core/numbers.hpp"
 #include "ocellus/core/random.hpp"
 #include "ocellus/core/statistics.hpp"
 #include "ocellus/drive/learn.hpp"
@@ -11,7 +12,6 @@ namespace {
 using embedded::kSlipNodes;
 using Node = embedded::SlipNode<double>;
 
-constexpr double kTurn = 2 * std::numbers::pi;
 constexpr double kWindow = 0.2;
 constexpr double kStride = 0.05;
 constexpr double kSlowest = 0.05;  // Below this, noise decides the direction.
@@ -30,7 +30,7 @@ void for_each_window(std::span<const DriveLog> logs, DriveInput input, const Tak
 }
 
 int nearest_node(Vec2 direction) {
-  return static_cast<int>(std::lround(angle_of(direction) / kTurn * kSlipNodes) + kSlipNodes) %
+  return static_cast<int>(std::lround(angle_of(direction) / (2 * kPi) * kSlipNodes) + kSlipNodes) %
          kSlipNodes;
 }
 
@@ -76,8 +76,8 @@ Node node_for(const Twist& input, const Twist& seen, double spin_gain) {
 
 Node inverse_at(const Response& response, double direction) {
   // Bisection, since the direction travelled need not rise everywhere with the one commanded.
-  double low = direction - kTurn / 4;
-  double high = direction + kTurn / 4;
+  double low = direction - kPi / 2;
+  double high = direction + kPi / 2;
   Twist input{};
   for (int i = 0; i < 30; ++i) {
     const double middle = (low + high) / 2;
@@ -168,7 +168,7 @@ SlipError slip_error(const SlipMap& map, std::span<const SteadyMotion> motions) 
 }
 
 std::vector<DirectionRange> unknown_directions(const SlipMap& map) {
-  if (map.known == 0) return {{0, kTurn}};
+  if (map.known == 0) return {{0, 2 * kPi}};
   std::vector<DirectionRange> ranges;
   const double half = SlipMap::direction_of(1) / 2;
   for (int first = 0; first < kSlipNodes; ++first) {

@@ -10,6 +10,7 @@ ocellus_module(formats
     cameras/camera_file.cpp cameras/named_models.cpp cameras/ocamcalib.cpp cameras/opencv.cpp
     cameras/spikes.cpp cameras/tree.cpp
     pilot_text.cpp recorded.cpp scene_packet.cpp
+    drive/log_csv.cpp drive/log_builder.cpp drive/model_json.cpp drive/page.cpp drive/results.cpp
     plan_files.cpp
     exports/camera_boards.cpp exports/camera_scripts.cpp exports/capture_reader.cpp
     exports/box_fit.cpp exports/c_header.cpp exports/class_names.cpp exports/cmvision.cpp

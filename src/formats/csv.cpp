@@ -22,6 +22,10 @@ std::string trimmed(std::string_view text) {
   return std::string(text.substr(0, text.find_last_not_of(" \t") + 1));
 }
 
+std::string_view without_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
 /// The rows of RFC 4180 text, with any separator and any line ending.
 class Rows {
  public:
@@ -128,10 +132,10 @@ Result<Row> pick_columns(const Cells& cells, const Table& table, const Layout& l
     return fail("", "there are more numbers than columns; write decimals with a point, as in 12.5");
   }
   for (std::size_t i = 0; i < layout.columns.size(); ++i) {
-    if (table.columns[i] >= cells.size() || cells[table.columns[i]].empty()) {
+    row.cells.push_back(table.columns[i] < cells.size() ? cells[table.columns[i]] : "");
+    if (row.cells.back().empty() && !layout.may_be_empty) {
       return fail("", "there is no {}", layout.columns[i]);
     }
-    row.cells.push_back(cells[table.columns[i]]);
   }
   return row;
 }
@@ -145,7 +149,7 @@ Result<> read(std::string_view text, const Layout& layout, std::string_view file
     return fail(code, "{} is not text in UTF-8 (a workbook, or UTF-16?). Save it as CSV UTF-8",
                 file_name);
   }
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  text = without_mark(text);
   auto table = find_header(text, layout);
   if (!table && layout.only_numbers) table = find_bare_numbers(text, layout);
   if (!table) {
@@ -158,6 +162,23 @@ Result<> read(std::string_view text, const Layout& layout, std::string_view file
     }
   }
   return {};
+}
+
+std::vector<std::string_view> columns_among(std::string_view text,
+                                            std::span<const std::string_view> names) {
+  std::vector<std::string_view> most;
+  for (const char separator : kSeparators) {
+    Rows rows(without_mark(text), separator);
+    for (int row = 0; row < kHeaderReach; ++row) {
+      const Cells cells = rows.next().value_or(Cells{});
+      std::vector<std::string_view> found;
+      std::ranges::copy_if(names, std::back_inserter(found), [&](std::string_view name) {
+        return std::ranges::find(cells, name, ascii_lower) != cells.end();
+      });
+      if (found.size() > most.size()) most = std::move(found);
+    }
+  }
+  return most;
 }
 
 std::optional<double> number_in(std::string cell) {

@@ -19,10 +19,11 @@ struct Layout {
   std::string_view code;                      ///< Of any problem with the table.
   std::span<const std::string_view> columns;  ///< In lower case. Others are passed over.
   bool only_numbers = false;                  ///< Then the header may be left out.
+  bool may_be_empty = false;
 };
 
 struct Row {
-  Cells cells;   ///< One for each of the layout's columns, and none empty.
+  Cells cells;   ///< One for each of the layout's columns, and empty only if it may be.
   int line = 0;  ///< In the file, from 1.
   char separator = ',';
 };
@@ -30,6 +31,10 @@ struct Row {
 /// Visits each row below the header. A problem gains the file's name and the line.
 [[nodiscard]] Result<> read(std::string_view text, const Layout& layout, std::string_view file_name,
                             FunctionRef<Result<>(const Row&)> visit);
+
+/// Those of `names` that the header has. That is the early row with the most of them.
+[[nodiscard]] std::vector<std::string_view> columns_among(std::string_view text,
+                                                          std::span<const std::string_view> names);
 
 /// A finite number, with a decimal point or a decimal comma.
 [[nodiscard]] std::optional<double> number_in(std::string cell);

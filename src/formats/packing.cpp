@@ -1,7 +1,9 @@
 #include "packing.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
+#include <cmath>
 #include <functional>
 
 namespace ocellus {
@@ -78,6 +80,26 @@ std::optional<std::vector<Rgb>> unpack_colors(std::string_view text) {
     at += kDigits;
   }
   return colors;
+}
+
+std::string pack_floats(std::span<const float> values) {
+  std::string text;
+  for (const float value : values)
+    text += fmt::format("{:08x}", std::bit_cast<std::uint32_t>(value));
+  return text;
+}
+
+std::optional<std::vector<float>> unpack_floats(std::string_view text) {
+  constexpr std::size_t kDigitsEach = 8;
+  if (text.size() % kDigitsEach != 0) return std::nullopt;
+  std::vector<float> values;
+  for (; !text.empty(); text.remove_prefix(kDigitsEach)) {
+    std::uint32_t bits = 0;
+    const char* const end = text.data() + kDigitsEach;
+    if (std::from_chars(text.data(), end, bits, 16).ptr != end) return std::nullopt;
+    if (!std::isfinite(values.emplace_back(std::bit_cast<float>(bits)))) return std::nullopt;
+  }
+  return values;
 }
 
 }  // namespace ocellus

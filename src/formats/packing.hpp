@@ -29,6 +29,12 @@ namespace ocellus {
 [[nodiscard]] std::string pack_colors(std::span<const Rgb> colors);
 [[nodiscard]] std::optional<std::vector<Rgb>> unpack_colors(std::string_view text);
 
+/// Eight hexadecimal digits a number: the bits of an IEEE 754 single, the sign first.
+[[nodiscard]] std::string pack_floats(std::span<const float> values);
+
+/// Fails at what is not finite.
+[[nodiscard]] std::optional<std::vector<float>> unpack_floats(std::string_view text);
+
 /// `#rrggbb`.
 [[nodiscard]] inline std::string web_color(Rgb color) { return '#' + pack_colors({&color, 1}); }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "camera_json.hpp"
+#include "drive/model_json.hpp"
 #include "ocellus/field/description.hpp"
 #include "ocellus/formats/names.hpp"
 #include "ocellus/formats/profile_json.hpp"
@@ -144,7 +145,10 @@ Result<Profile> parse_profile(std::string_view json, std::string_view file_name)
     }
     const JsonEntry top(root, "");
     const int format = root["format"].get<int>();
-    Profile profile = read_one_camera(top, format);
+    const bool only_drives = format >= 4 && top.has("drive") && !top.has("camera") &&
+                             !top.has("field") && !top.has("other_cameras");
+    Profile profile = only_drives ? Profile{} : read_one_camera(top, format);
+    if (top.has("drive")) profile.drive = read_drive(top["drive"]);
     if (top.has("serial")) profile.serial = read_serial(top["serial"]);
     if (top.has("other_cameras")) read_other_cameras(top["other_cameras"], format, profile);
     return profile;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "camera_json.hpp"
+#include "drive/model_json.hpp"
 #include "ocellus/field/description.hpp"
 #include "ocellus/formats/names.hpp"
 #include "ocellus/formats/profile_json.hpp"
@@ -90,8 +91,12 @@ std::string laid_out(const Json& json) {
   return text + '\n';
 }
 
-/// The oldest that no program would misread.
+bool only_drives(const Profile& profile) { return profile.drive && !profile.has_camera(); }
+
+/// The oldest that no program would misread. Those that know no driving carry it over unread, but
+/// would take a profile with no camera for a damaged one.
 int format_for(const Profile& profile) {
+  if (only_drives(profile)) return 4;
   if (!profile.other_cameras.empty() || profile.camera.mount != Mount{}) return 3;
   return profile.has_colors() && !profile.camera.optics ? 1 : 2;
 }
@@ -128,6 +133,8 @@ std::string to_json(const Profile& profile, std::string_view earlier) {
   Json json = earlier.empty() ? Json::object() : Json::parse(earlier);
   json["format"] = format_for(profile);
   write_one_camera(profile, json);
+  if (only_drives(profile)) json.erase("camera");
+  if (profile.drive) write_drive(*profile.drive, json["drive"]);
   json.erase("serial");
   if (profile.serial) json["serial"] = serial_json(*profile.serial);
   write_other_cameras(profile, json);

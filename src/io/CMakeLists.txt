@@ -6,7 +6,7 @@ find_package(Threads REQUIRED GLOBAL)
 
 ocellus_module(io
   SOURCES
-    bmp.cpp child_process.cpp descriptor.cpp ffmpeg_log.cpp field_file.cpp files.cpp
+    bmp.cpp child_process.cpp descriptor.cpp ffmpeg_log.cpp drive_log_file.cpp field_file.cpp files.cpp
     frame_source.cpp hints_file.cpp inputs.cpp jpeg.cpp orientation.cpp outputs.cpp picture.cpp
     png.cpp ppm.cpp profile_file.cpp raw.cpp thread_pool.cpp video.cpp video_file.cpp
     linked_body.cpp serial_body.cpp serial_port.cpp

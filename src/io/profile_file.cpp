@@ -1,5 +1,6 @@
 #include "ocellus/io/profile_file.hpp"
 
+#include "ocellus/drive/learn.hpp"
 #include "ocellus/formats/profile_json.hpp"
 #include "ocellus/io/files.hpp"
 #include "ocellus/robot/cameras.hpp"
@@ -72,6 +73,7 @@ Result<Profile> load_camera(const fs::path& path, std::string_view name) {
 Result<std::optional<Profile>> camera_to_replace(const fs::path& path, std::string_view name) {
   auto profile = profile_to_replace(path);
   if (!profile || !*profile) return profile;
+  if (!(*profile)->has_camera()) return std::nullopt;
   if (const auto room = with_camera(*profile, {}, name); !room) {
     return fail(about(path.string(), room.error()));
   }
@@ -84,6 +86,21 @@ Result<> save_camera(const Profile& camera, const fs::path& path, std::string_vi
       .and_then(
           [&](std::optional<Profile> rest) { return with_camera(std::move(rest), camera, name); })
       .and_then([&](const Profile& whole) { return save_profile(whole, path); });
+}
+
+Result<DriveModel> load_drive(const fs::path& path) {
+  return load_profile(path).and_then([&](const Profile& profile) {
+    return drive_of(profile).map_error(
+        [&](const Problem& problem) { return about(path.string(), problem); });
+  });
+}
+
+Result<> save_drive(const DriveModel& learned, const fs::path& path) {
+  return profile_to_replace(path).and_then([&](std::optional<Profile> rest) {
+    Profile whole = std::move(rest).value_or(Profile{});
+    whole.drive = merged(whole.drive, learned);
+    return save_profile(whole, path);
+  });
 }
 
 Result<std::optional<SensorSettings>> load_sensor(const fs::path& folder) {

@@ -55,6 +55,7 @@ Profile camera_alone(const Profile& profile, int index) {
   Profile alone = profile.camera_at(index);
   alone.other_cameras.clear();
   alone.serial = profile.serial;
+  alone.drive = profile.drive;
   return alone;
 }
 
@@ -69,6 +70,12 @@ Result<Profile> with_camera(std::optional<Profile> profile, Profile one, std::st
   }
   one.other_cameras.clear();
   if (!profile) return one;
+  if (one.drive) profile->drive = std::exchange(one.drive, std::nullopt);
+  if (profile->drive && !profile->has_camera()) {
+    one.drive = std::move(profile->drive);
+    if (!one.serial) one.serial = profile->serial;
+    return one;
+  }
 
   const Result<int> index = camera_index(*profile, name);
   if (!index && name.empty()) return fail(index.error());
@@ -79,6 +86,7 @@ Result<Profile> with_camera(std::optional<Profile> profile, Profile one, std::st
   if (one.serial) profile->serial = std::exchange(one.serial, std::nullopt);
   if (index == 0) {
     one.serial = profile->serial;
+    one.drive = std::move(profile->drive);
     one.other_cameras = std::move(profile->other_cameras);
     return one;
   }
@@ -93,6 +101,7 @@ void keep_setup(const Profile& before, Profile& calibrated) {
   camera.mount = before.camera.mount;
   if (camera.size == before.camera.size) camera.sensor = before.camera.sensor;
   calibrated.serial = before.serial;
+  calibrated.drive = before.drive;
   calibrated.other_cameras = before.other_cameras;
 }
 

@@ -88,7 +88,13 @@ Result<Camera> camera_of(const CameraSetup& camera) {
 Result<> check_has_colors(const Profile& profile) {
   if (profile.has_colors()) return {};
   return fail("no_colors",
-              "the profile holds only a camera; add the field's colours with 'ocellus calibrate'");
+              "the profile holds only {}; add the field's colours with 'ocellus calibrate'",
+              profile.drive && !profile.has_camera() ? "driving" : "a camera");
+}
+
+Result<DriveModel> drive_of(const Profile& profile) {
+  if (profile.drive) return *profile.drive;
+  return fail("no_drive", "the profile has learned no driving; add it with 'ocellus drive learn'");
 }
 
 }  // namespace ocellus

@@ -131,7 +131,7 @@ TEST(ProfileJson, AMistakeIsRefusedByItsKey) {
     const char* message;
   };
   for (const auto& [place, value, message] : std::initializer_list<Case>{
-           {"/format", "4", "format 4"},
+           {"/format", "5", "format 5"},
            {"/format", R"("1")", "not a profile"},
            {"/field/floor/color", R"("rug")", "floor.color"},
            {"/classes/1", R"("white")", "field"},

@@ -74,7 +74,8 @@ struct DriveOptions {
   /// Without a network, prediction is by physics alone and learning is many times quicker.
   bool network = true;
   TrainingMethod training = TrainingMethod::kAdam;
-  HiddenLayers hidden;
+  /// One network of this size. Without it, several of different shapes are averaged.
+  std::optional<HiddenLayers> hidden;
   double effort = 1;           ///< Multiplies the time spent on training.
   bool compare_sizes = false;  ///< Also trains networks of other sizes, to report their errors.
   std::uint64_t seed = 0;

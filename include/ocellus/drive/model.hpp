@@ -11,9 +11,12 @@ namespace ocellus {
 
 using SlipMap = embedded::SlipMap<double>;
 
-/// A network that corrects the physics' prediction, and what it has seen.
+/// Networks whose mean corrects the physics' prediction, and what they have seen.
 struct LearnedCorrection {
-  Network network;
+  static constexpr int kMostNetworks = 8;
+
+  /// The first works in the robot frame, the second along the direction of travel, and so in turn.
+  std::vector<Network> networks;
   std::vector<float> least;  ///< Of each input. Beyond these, physics takes over.
   std::vector<float> most;
 

@@ -57,7 +57,7 @@ struct TrainingOptions {
 };
 
 struct TrainedNetwork {
-  Network network;              ///< As it was when it did best on the validation patterns.
+  Network network;              ///< From before its error on the validation patterns rose.
   double validation_error = 0;  ///< As `network_error` gives it.
   int epochs = 0;
 };

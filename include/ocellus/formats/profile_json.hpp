@@ -9,10 +9,10 @@
 namespace ocellus {
 
 /// Goes up only when older programs would misread a profile. A new key does not need it.
-inline constexpr int kProfileFormat = 3;
+inline constexpr int kProfileFormat = 4;
 
 /// A profile as the JSON file of docs/files.md. If it replaces the profile `earlier`, it keeps the
-/// keys of that file that this version does not know.
+/// keys of that file that this version does not know, and its driving if `profile` has none.
 [[nodiscard]] std::string to_json(const Profile& profile, std::string_view earlier = {});
 
 /// Refuses, by `file_name` and key, a profile that is damaged, inconsistent or of a newer format.

@@ -34,6 +34,11 @@ namespace ocellus {
 [[nodiscard]] Result<> save_camera(const Profile& camera, const std::filesystem::path& path,
                                    std::string_view name);
 
+[[nodiscard]] Result<DriveModel> load_drive(const std::filesystem::path& path);
+
+/// All else in the file stays as it is, and so do the parts of its driving that `learned` lacks.
+[[nodiscard]] Result<> save_drive(const DriveModel& learned, const std::filesystem::path& path);
+
 /// The settings in the `sensor.json` of a folder of frames, if it has one.
 [[nodiscard]] Result<std::optional<SensorSettings>> load_sensor(
     const std::filesystem::path& folder);

@@ -3,6 +3,7 @@
 #include "ocellus/color/palette.hpp"
 #include "ocellus/core/plane.hpp"
 #include "ocellus/core/result.hpp"
+#include "ocellus/drive/model.hpp"
 #include "ocellus/field/field.hpp"
 #include "ocellus/optics/camera.hpp"
 #include "ocellus/robot/sensor_settings.hpp"
@@ -53,15 +54,18 @@ struct CameraSetup {
   friend bool operator==(const CameraSetup&, const CameraSetup&) = default;
 };
 
-/// All that one robot has learned. One that holds only a camera has an empty field and palette.
+/// All that one robot has learned. One that holds only a camera has an empty field and palette,
+/// and one that holds only driving has a camera of no size.
 struct Profile {
   Field field;
   CameraSetup camera;
   Palette palette;                      ///< For the light that was learned last.
   std::vector<Palette> other_palettes;  ///< For other lights, the most recent first.
   std::optional<SerialSetup> serial;
-  /// A whole profile for each further camera. None of them has cameras or a serial line of its own.
+  /// A whole profile for each further camera. None has cameras, a serial line or driving of its
+  /// own.
   std::vector<Profile> other_cameras;
+  std::optional<DriveModel> drive;
 
   /// The most lights that a profile holds.
   static constexpr int kMostPalettes = 12;
@@ -76,6 +80,7 @@ struct Profile {
     return index == 0 ? *this : other_cameras[index - 1];
   }
 
+  [[nodiscard]] bool has_camera() const { return camera.size != Size{}; }
   [[nodiscard]] bool has_colors() const { return !field.colors.empty(); }
 
   friend bool operator==(const Profile&, const Profile&) = default;
@@ -83,6 +88,9 @@ struct Profile {
 
 /// Refuses a profile that holds only a camera. `Vision` and `Segmenter` need one that passes.
 [[nodiscard]] Result<> check_has_colors(const Profile& profile);
+
+/// Refuses a profile that has learned no driving.
+[[nodiscard]] Result<DriveModel> drive_of(const Profile& profile);
 
 /// Puts new optics into a profile, or starts one with `likely_view`. Colours stay, and the old
 /// placement goes. Refuses unsound optics, and a size at which the colours were not learned.

@@ -5,7 +5,14 @@
 #include <string_view>
 #include <vector>
 
+#include "ocellus/core/result.hpp"
+
 namespace ocellus {
+
+/// All that comes before a report's first heading.
+[[nodiscard]] std::string page_head(std::string_view title);
+
+[[nodiscard]] std::string problems_section(std::span<const Problem> problems);
 
 /// Text that stays text, in an element or in an attribute.
 [[nodiscard]] std::string escaped(std::string_view text);
