@@ -16,8 +16,19 @@ struct Strided {
   int column_step = 1;
 };
 
-/// Adds `left` (rows by depth) times `right` (depth by columns) to `sums` (rows by columns).
-void multiply_add(Strided left, const float* right, float* sums, int rows, int depth, int columns);
+/// Adds `left` (rows by depth) times `right` (depth by columns) to `sums` (rows by columns), or
+/// else replaces them. The rows need only be a multiple of half a block.
+void multiply_add(Strided left, const float* right, float* sums, int rows, int depth, int columns,
+                  bool afresh);
+
+/// Adds each row's bias, and for hidden units takes the tanh as `embedded::squash` does.
+void activate(std::span<float> sums, std::span<const float> biases, bool hidden);
+
+/// Takes slopes back through the tanh that gave `values`, if any, and adds their rows to `sums`.
+void pass_back(std::span<float> slopes, const float* values, std::span<float> sums);
+
+/// Divides each miss by the root of its entry in `squares`, and returns the sum of those roots.
+float divide_by_roots(std::span<float> misses, const float* squares);
 
 struct AdamStep {
   float rate = 0;

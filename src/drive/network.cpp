@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "dense.hpp"
+#include "ocellus/core/numbers.hpp"
 #include "ocellus/core/random.hpp"
 #include "whitening.hpp"
 
@@ -16,26 +17,12 @@ constexpr int kBatch = 64;
 
 constexpr int padded(int units) { return (units + kDenseBlock - 1) / kDenseBlock * kDenseBlock; }
 
-/// One pattern's error. `misses` become its slopes, which are smooth within `softness` of none.
-double distance_error(float* misses, int count, int paired, float softness) {
-  double sum = 0;
-  for (int i = 0; i < count;) {
-    const int end = i + (i + 1 < paired ? 2 : 1);
-    float square = 0;
-    for (int j = i; j < end; ++j) square += misses[j] * misses[j];
-    const float size = std::sqrt(square + softness * softness);
-    sum += size;
-    for (; i < end; ++i) misses[i] /= size + 1e-20F;
-  }
-  return sum;
-}
-
 /// A network as it is trained: on batches, with whitened inputs and scaled targets.
 class Workshop {
  public:
   Workshop(const NetworkShape& shape, const Patterns& training, const TrainingOptions& options)
       : shape_(shape),
-        options_(options),
+        paired_(std::clamp(options.paired_outputs, 0, shape.outputs)),
         whitening_(training.inputs, shape.inputs, kSoftWhitening) {
     for (const float target : training.targets) scale_ += std::abs(target);
     scale_ = std::max(1e-12, 1.25 * scale_ / static_cast<double>(training.targets.size()));
@@ -170,65 +157,69 @@ class Workshop {
     for (const Link& link : links_) {
       const Layer& from = layers_[link.from];
       Layer& to = layers_[link.to];
-      if (std::exchange(layer, link.to) != link.to) {
-        for (int i = 0; i < kBatch; ++i) {
-          std::copy_n(&weights[to.biases], to.width, &to.values[i * to.width]);
-        }
-      }
       multiply_add({from.values.data(), from.width}, &weights[link.weights], to.values.data(),
-                   kBatch, from.units, to.width);
-      for (int i = 0; !is_output(link.to) && i < kBatch * to.width; i += 4) {
-        embedded::put_quad(embedded::squash(embedded::quad_at(&to.values[i])), &to.values[i]);
+                   kBatch, from.units, to.width, std::exchange(layer, link.to) != link.to);
+      if (!is_output(link.to) || &link == &links_.back()) {
+        activate(to.values, weights.subspan(to.biases, to.width), !is_output(link.to));
       }
     }
   }
 
+  /// Returns the batch's error, and leaves its slopes with the outputs.
   double compare(const Patterns& patterns, std::span<const int> batch, bool by_squares) {
-    constexpr double kSoftError = 0.03;
+    // Within this of none, a distance's slope is smooth.
+    constexpr float kSoftness = 0.03F;
     Layer& out = layers_.back();
-    std::ranges::fill(out.slopes, 0.0F);
-    double sum = 0;
+    const std::span misses(out.slopes);
+    std::ranges::fill(misses, 0.0F);
     for (std::size_t i = 0; i < batch.size(); ++i) {
       const float* const targets = &patterns.targets[std::size_t{1} * batch[i] * out.units];
-      float* const misses = &out.slopes[i * out.width];
-      for (int j = 0; j < out.units; ++j) misses[j] = out.values[i * out.width + j] - targets[j];
-      sum += by_squares ? std::inner_product(misses, misses + out.units, misses, 0.0F) / 2
-                        : distance_error(misses, out.units, options_.paired_outputs,
-                                         static_cast<float>(kSoftError));
+      for (int j = 0; j < out.units; ++j) {
+        misses[i * out.width + j] = out.values[i * out.width + j] - targets[j];
+      }
     }
-    return sum;
+    if (by_squares)
+      return std::inner_product(misses.begin(), misses.end(), misses.begin(), 0.0) / 2;
+
+    std::vector<float>& squares = out.values;
+    std::ranges::transform(misses, squares.begin(),
+                           [](float miss) { return miss * miss + kSoftness * kSoftness; });
+    for (std::size_t row = 0; row < misses.size(); row += out.width) {
+      for (std::size_t at = row; at + 1 < row + paired_; at += 2) {
+        squares[at] = squares[at + 1] = squares[at] + squared(misses[at + 1]);
+      }
+    }
+    const std::size_t unused = misses.size() - batch.size() * out.units;
+    return divide_by_roots(misses, squares.data()) - kSoftness * static_cast<float>(unused);
   }
 
   void backward(std::span<const float> weights, std::span<float> gradient) {
+    constexpr int kHalfBlock = kDenseBlock / 2;
     int layer = 0;
     for (auto link = links_.rbegin(); link != links_.rend(); ++link) {
       Layer& from = layers_[link->from];
-      const Layer& to = layers_[link->to];
+      Layer& to = layers_[link->to];
       if (std::exchange(layer, link->to) != link->to) {
-        for (int i = 0; i < kBatch; ++i) {
-          for (int j = 0; j < to.width; ++j) gradient[to.biases + j] += to.slopes[i * to.width + j];
-        }
+        pass_back(to.slopes, is_output(link->to) ? nullptr : to.values.data(),
+                  gradient.subspan(to.biases, to.width));
       }
       multiply_add({from.values.data(), 1, from.width}, to.slopes.data(), &gradient[link->weights],
-                   from.width, kBatch, to.width);
+                   (from.units + kHalfBlock - 1) / kHalfBlock * kHalfBlock, kBatch, to.width,
+                   false);
       if (link->from == 0) continue;
-      transposed_.resize(std::size_t{1} * from.width * to.width);
+      transposed_.resize(std::max<std::size_t>(transposed_.size(), from.width * to.width));
       for (int j = 0; j < to.units; ++j) {
         for (int i = 0; i < from.width; ++i) {
           transposed_[j * from.width + i] = weights[link->weights + i * to.width + j];
         }
       }
-      std::ranges::fill(from.slopes, 0.0F);
       multiply_add({to.slopes.data(), to.width}, transposed_.data(), from.slopes.data(), kBatch,
-                   to.units, from.width);
-      for (int i = 0; i < kBatch * from.width; ++i) {
-        from.slopes[i] *= 1 - from.values[i] * from.values[i];
-      }
+                   to.units, from.width, true);
     }
   }
 
   NetworkShape shape_;
-  TrainingOptions options_;
+  int paired_;
   Whitening whitening_;
   double scale_ = 0;
   int size_ = 0;
@@ -328,7 +319,11 @@ double network_error(const Network& network, const Patterns& patterns, int paire
       network.run(std::span(patterns.inputs).subspan(i * shape.inputs), units);
     }
     for (int j = 0; j < shape.outputs; ++j) units[j] -= patterns.targets[i * shape.outputs + j];
-    sum += distance_error(units.data(), shape.outputs, paired_outputs, 0);
+    for (int j = 0; j < shape.outputs; ++j) {
+      const bool paired = j + 1 < std::min(paired_outputs, shape.outputs);
+      sum += std::hypot(units[j], paired ? units[j + 1] : 0.0F);
+      j += paired;
+    }
   }
   return count > 0 ? sum / static_cast<double>(count) : 0;
 }

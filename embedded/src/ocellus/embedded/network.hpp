@@ -32,31 +32,41 @@ struct NetworkShape {
   }
 };
 
-/// Pade's approximation of tanh, which is within 0.0014 of it.
-inline Quad squash(Quad x) {
-  const Quad most = Quad{} + 3.6467F;  // Where it reaches 1.
-  const Quad least = -most;
-  x = x < most ? x : most;
-  x = x > least ? x : least;
-  const Quad square = x * x;
+constexpr float kTanhReach = 3.6467F;
+
+/// Pade's approximation of tanh, which is within 0.0014 of it, up to `kTanhReach` either way.
+template <class Lanes>
+Lanes near_tanh(Lanes x) {
+  const Lanes square = x * x;
   return x * (945.0F + square * (105.0F + square)) / (945.0F + square * (420.0F + 15.0F * square));
+}
+
+inline Quad squash(Quad x) {
+  const Quad most = Quad{} + kTanhReach;
+#ifdef __SSE__
+  // GCC would spend four instructions on each comparison.
+  x = __builtin_ia32_maxps(__builtin_ia32_minps(x, most), -most);
+#else
+  x = x < most ? x : most;
+  x = x > -most ? x : -most;
+#endif
+  return near_tanh(x);
 }
 
 inline Quad quad_at(const float* values) { return *reinterpret_cast<const Quad*>(values); }
 inline void put_quad(Quad quad, float* values) { *reinterpret_cast<Quad*>(values) = quad; }
 
-/// The sum of `count` values, each times the quad at the start of its row.
-__attribute__((always_inline)) inline Quad weighted_sum(const float* values, int count,
+/// `sum`, plus `count` values, each times the quad at the start of its row.
+__attribute__((always_inline)) inline Quad weighted_sum(Quad sum, const float* values, int count,
                                                         const float* rows, int width) {
   // Two sums, so that one addition need not wait for the last.
-  Quad even{};
-  Quad odd{};
-  for (int i = 0; i + 1 < count; i += 2) {
-    even += values[i] * quad_at(rows + i * width);
+  Quad odd = values[0] * quad_at(rows);
+  for (int i = 1; i + 1 < count; i += 2) {
+    sum += values[i] * quad_at(rows + i * width);
     odd += values[i + 1] * quad_at(rows + (i + 1) * width);
   }
-  if (count % 2 != 0) odd += values[count - 1] * quad_at(rows + (count - 1) * width);
-  return even + odd;
+  if (count % 2 == 0) sum += values[count - 1] * quad_at(rows + (count - 1) * width);
+  return sum + odd;
 }
 
 /// Returns the weights of the next layer.
@@ -64,9 +74,12 @@ __attribute__((always_inline)) inline const float* run_hidden_layer(const float*
                                                                     const float* values, int count,
                                                                     float* __restrict units,
                                                                     int width) {
+#ifdef __SSE__
+#pragma GCC unroll 6
+#endif
   for (int i = 0; i < width; i += 4) {
-    const Quad sum = weighted_sum(values, count, weights + width + i, width);
-    put_quad(squash(quad_at(weights + i) + sum), units + i);
+    const Quad sum = weighted_sum(quad_at(weights + i), values, count, weights + width + i, width);
+    put_quad(squash(sum), units + i);
   }
   return weights + (1 + count) * width;
 }
@@ -84,9 +97,9 @@ __attribute__((always_inline)) inline void run_network(const NetworkShape& shape
   weights = run_hidden_layer(weights, first, shape.hidden, last, second_width);
   for (int i = 0; i < width; i += 4) {
     const float* const rows = weights + width + i;
-    Quad sum = quad_at(weights + i) + weighted_sum(last, shape.last_hidden(), rows, width);
+    Quad sum = weighted_sum(quad_at(weights + i), last, shape.last_hidden(), rows, width);
     if (shape.shortcut) {
-      sum += weighted_sum(inputs, shape.inputs, rows + shape.last_hidden() * width, width);
+      sum = weighted_sum(sum, inputs, shape.inputs, rows + shape.last_hidden() * width, width);
     }
     put_quad(sum, units + i);
   }
