@@ -28,10 +28,11 @@ std::vector<Case> cases_of(std::span<const DriveLog> logs, const DriveModel& mod
   for (const DriveLog& log : logs) {
     Follower follower(alone ? std::nullopt : std::optional(model.response));
     for (const Stretch& stretch : stretches_of(log)) {
-      // The inputs from before a stretch's start are only fed once.
+      // From the input that held some while before. Any that the follower has had, it ignores.
       std::span inputs(log.samples_of(model.input));
-      inputs = {std::ranges::lower_bound(inputs, stretch.start() - 2, {}, &TwistSample::time),
-                inputs.end()};
+      const auto later =
+          std::ranges::lower_bound(inputs, stretch.start() - 2, {}, &TwistSample::time);
+      inputs = {later == inputs.begin() ? later : later - 1, inputs.end()};
       replay(stretch.poses, inputs, follower, [&](const PoseSample& sample) {
         const double time = sample.time;
         follower.add_pose(time, sample.pose);

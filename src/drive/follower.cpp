@@ -5,7 +5,7 @@
 namespace ocellus {
 namespace {
 
-constexpr double kLongestStep = 0.0251;
+constexpr double kLongestStep = 0.026;
 
 // Seconds before the newest pose.
 constexpr std::array kGapLags{0.0, 0.02, 0.04, 0.07, 0.1, 0.14, 0.2, 0.28, 0.4, 0.6, 1.0, 1.8};
@@ -53,7 +53,9 @@ void Follower::start(double time, const Pose& pose) {
   constexpr double kSettling = 0.1;
   const double cause = time - response_->delay;
   state_.wheels = (1 / kSettling) * (input_until(cause) - input_until(cause - kSettling));
-  state_.velocity = turned(velocity_of(response_->steady(state_.wheels)), towards(pose.heading));
+  const Twist settled = response_->steady(state_.wheels);
+  state_.velocity = turned(velocity_of(settled), towards(pose.heading));
+  state_.spin = settled.spin;
 }
 
 bool Follower::add_pose(double time, const Pose& pose) {
@@ -85,23 +87,25 @@ bool Follower::add_pose(double time, const Pose& pose) {
 }
 
 void Follower::fly(Flight& flight, double ahead, double heading, std::optional<double> spin) const {
-  const double from = std::exchange(flight.ahead, ahead);
-  if (!response_ || ahead - from < 1e-6) return;
-  const int steps = 1 + static_cast<int>((ahead - from) / kLongestStep);
-  const double seconds = (ahead - from) / steps;
-  const Motion motion(*response_, seconds);
-  const double cause = poses_.back().time - response_->delay + from;
-  Twist total = input_until(cause);
-  for (int i = 0; i < steps; ++i) {
-    const Twist next = input_until(cause + (i + 1) * seconds);
-    const double halfway = from + (i + 0.5) * seconds;
+  if (!response_) flight.ahead = ahead;
+  while (ahead - flight.ahead > 1e-5) {
+    const double cause = poses_.back().time - response_->delay + flight.ahead;
+    const double seconds = std::min({ahead - flight.ahead, kLongestStep, until_next_input(cause)});
+    const Motion motion(*response_, seconds);
+    const double then = flight.ahead + motion.heading_time();
     const double turn =
-        spin ? *spin * halfway
-             : flight.moved.spin + flight.state.spin * seconds / 2 + creep_.spin * halfway;
-    motion.step(flight.state, (1 / seconds) * (next - total), towards(heading + turn));
-    flight.moved = flight.moved + seconds * twist_of(flight.state.velocity, flight.state.spin);
-    total = next;
+        spin ? *spin * then
+             : flight.moved.spin + flight.state.spin * motion.heading_time() + creep_.spin * then;
+    const Twist input = (1 / seconds) * (input_until(cause + seconds) - input_until(cause));
+    flight.moved = flight.moved + motion.step(flight.state, input, towards(heading + turn));
+    flight.ahead += seconds;
   }
+}
+
+double Follower::until_next_input(double time) const {
+  if (inputs_.empty()) return kLongestStep;
+  const std::size_t steps = inputs_.steps_to(time + kShortestStep / 2);
+  return steps == 0 ? kLongestStep : inputs_.back(steps - 1).time - time;
 }
 
 PosePrediction Follower::landed(const Flight& flight) const {

@@ -84,6 +84,7 @@ class Follower {
   };
 
   [[nodiscard]] Twist input_until(double time) const;
+  [[nodiscard]] double until_next_input(double time) const;
   [[nodiscard]] Sighting sighting_at(double time) const;
   void start(double time, const Pose& pose);
   void fly(Flight& flight, double ahead, double heading, std::optional<double> spin = {}) const;

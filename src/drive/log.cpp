@@ -235,6 +235,11 @@ InputIntegral::InputIntegral(std::span<const TwistSample> samples)
   }
 }
 
+double InputIntegral::change_after(double time) const {
+  const auto next = first_after(samples_, time);
+  return next == samples_.end() ? HUGE_VAL : next->time;
+}
+
 Twist InputIntegral::until(double time) const {
   const auto last = first_after(samples_, time) - samples_.begin() - 1;
   if (last < 0) return {};

@@ -8,13 +8,15 @@
 namespace ocellus {
 namespace {
 
-/// 1 within the range of the training inputs, and none once far beyond it.
-double trust_in(const LearnedCorrection& learned, const Outlook& outlook) {
+/// 1 within the range of the training inputs, and none once far beyond it. What never varied, such
+/// as a heading that the logs lacked, is set to what it was.
+double trust_in(const LearnedCorrection& learned, Outlook& outlook) {
   // The root mean square of how far the features lie outside, in their ranges' widths.
   constexpr double kFree = 0.25;
   constexpr double kLost = 0.75;
   double squares = 0;
   for (int i = 0; i < outlook.count; ++i) {
+    if (learned.least[i] == learned.most[i]) outlook.features[i] = learned.least[i];
     const float value = outlook.features[i];
     if (!std::isfinite(value)) return 0;
     const float excess = std::max({0.0F, learned.least[i] - value, value - learned.most[i]});

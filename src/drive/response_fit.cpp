@@ -15,9 +15,8 @@
 namespace ocellus {
 namespace {
 
-constexpr double kStep = 1.0 / 80;
-constexpr int kRunUp = 32;  // Steps before a piece's first pose, in which the motors settle.
-constexpr int kEarliest = static_cast<int>(Response::kLongestDelay / kStep) + 2;
+constexpr double kStep = 1.0 / 59;  // The longest.
+constexpr double kRunUp = 0.4;      // Before a piece's first pose, for the motors to settle.
 constexpr double kPieceSeconds = 4;
 constexpr int kMostPieces = 40;  // More would cost time, and add only false precision.
 
@@ -41,18 +40,31 @@ class GapFilter {
 };
 
 struct Sample {
-  double step = 0;
+  double time = 0;
   Pose pose;
   Gain travel;
   Gain turn;
 };
 
-/// A few seconds of a drive, laid on a grid of steps.
+/// A few seconds of a drive. Times count from the start of its run-up.
 struct Piece {
-  std::vector<Twist> totals;  // The input's integral, from `kEarliest` steps before the first.
-  std::vector<Vec2> headings;
+  struct Leg {
+    double end = 0;
+    Twist input{};
+  };
+
+  std::vector<Leg> legs;       // By the input's time, from the longest delay before the start.
+  std::vector<Vec2> headings;  // One each `kStep`.
   std::vector<Sample> samples;
   Vec2 first_velocity;
+
+  [[nodiscard]] Vec2 heading_at(double time) const {
+    const double place =
+        std::clamp(time / kStep, 0.0, static_cast<double>(headings.size()) - 1.001);
+    const auto below = static_cast<std::size_t>(place);
+    return headings[below] +
+           (place - static_cast<double>(below)) * (headings[below + 1] - headings[below]);
+  }
 };
 
 /// The sigmas of a camera's noise, from how far each pose lies off the line between its neighbours.
@@ -84,14 +96,16 @@ Piece piece_of(const Stretch& stretch, std::span<const PoseSample> poses,
   constexpr double kSlip = 0.015;  // Sigma after a second, as a share of the speed.
   constexpr double kJitter = 0.005;
 
-  const double start = poses.front().time - kRunUp * kStep;
-  const int steps = static_cast<int>((poses.back().time - start) / kStep) + 1;
+  const double start = poses.front().time - kRunUp;
+  const double end = poses.back().time + 2 * kStep;
   Piece piece;
-  for (int i = -kEarliest; i <= steps + 1; ++i) {
-    piece.totals.push_back(inputs.until(start + i * kStep));
+  for (double time = start - Response::kLongestDelay - 2 * kStep; time < end;) {
+    const double next = std::min(time + kStep, inputs.change_after(time + kShortestStep));
+    piece.legs.push_back({next - start, inputs.mean(time, next)});
+    time = next;
   }
-  for (int i = 0; i < steps; ++i) {
-    piece.headings.push_back(towards(stretch.at(start + (i + 0.5) * kStep).heading));
+  for (int i = 0; start + i * kStep < end; ++i) {
+    piece.headings.push_back(towards(stretch.at(start + i * kStep).heading));
   }
   piece.first_velocity =
       (stretch.at(start + 0.05).position - stretch.at(start - 0.05).position) / 0.1;
@@ -103,7 +117,7 @@ Piece piece_of(const Stretch& stretch, std::span<const PoseSample> poses,
     const double speed = norm(velocity_of(seen));
     const double interval = time - std::exchange(before, time);
     piece.samples.push_back(
-        {(time - start) / kStep, pose,
+        {time - start, pose,
          travel.next(interval * squared(kSlip) * (squared(speed) + squared(0.1)),
                      squared(noise.position) + squared(kJitter * speed)),
          turn.next(interval * squared(kSlip) * (squared(seen.spin) + squared(speed) + squared(0.5)),
@@ -144,28 +158,24 @@ std::vector<Piece> pieces_of(std::span<const DriveLog> logs, DriveInput input) {
 
 /// Appends x, y and heading for each sample, in sigmas.
 void add_innovations(const Response& response, const Piece& piece, std::vector<double>& out) {
-  const double back = kEarliest - response.delay / kStep;
-  const auto whole = static_cast<int>(back);
-  const auto total_at = [&](int step) {
-    const Twist& total = piece.totals[whole + step];
-    return total + (back - whole) * (piece.totals[whole + step + 1] - total);
-  };
-  const Motion motion(response, kStep);
-  Twist total = total_at(0);
-  Motion::State state{(1 / kStep) * (total_at(1) - total), piece.first_velocity};
-  Pose path;
+  auto leg = std::ranges::upper_bound(piece.legs, -response.delay, {}, &Piece::Leg::end);
+  double time = 0;
+  Motion motion(response, kStep);
+  Motion::State state{leg->input, piece.first_velocity, response.steady(leg->input).spin};
+  Twist path{};
+  Twist move{};
   Pose gap = piece.samples.front().pose;
-  int step = 0;
   for (const Sample& seen : piece.samples) {
-    for (; step < seen.step && step < std::ssize(piece.headings); ++step) {
-      const Twist next = total_at(step + 1);
-      motion.step(state, (1 / kStep) * (next - total), piece.headings[step]);
-      total = next;
-      path = {path.position + kStep * state.velocity, path.heading + kStep * state.spin};
+    for (; time < seen.time && leg != piece.legs.end(); ++leg) {
+      const double seconds = std::max(1e-7, leg->end + response.delay - time);
+      if (std::abs(seconds - motion.seconds()) > 1e-10) motion = Motion(response, seconds);
+      move = motion.step(state, leg->input, piece.heading_at(time + motion.heading_time()));
+      path = path + move;
+      time += seconds;
     }
-    const double early = (step - seen.step) * kStep;
-    const Vec2 miss = seen.pose.position - path.position + early * state.velocity - gap.position;
-    const double turn = seen.pose.heading - path.heading + early * state.spin - gap.heading;
+    const Twist then = path - ((time - seen.time) / motion.seconds()) * move;
+    const Vec2 miss = seen.pose.position - velocity_of(then) - gap.position;
+    const double turn = seen.pose.heading - then.spin - gap.heading;
     gap = {gap.position + seen.travel.gain * miss, gap.heading + seen.turn.gain * turn};
     out.insert(out.end(),
                {seen.travel.weight * miss.x, seen.travel.weight * miss.y, seen.turn.weight * turn});

@@ -33,6 +33,8 @@ class InputIntegral {
   explicit InputIntegral(std::span<const TwistSample> samples);
 
   [[nodiscard]] Twist until(double time) const;
+  /// When the next sample comes, which may be never.
+  [[nodiscard]] double change_after(double time) const;
   [[nodiscard]] Twist mean(double from, double to) const {
     return (1 / (to - from)) * (until(to) - until(from));
   }
