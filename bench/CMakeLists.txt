@@ -46,3 +46,7 @@ if(FANN_HEADERS AND FANN_LIBRARY)
   target_include_directories(ocellus_network SYSTEM PRIVATE ${FANN_HEADERS})
   target_link_libraries(ocellus_network PRIVATE ${FANN_LIBRARY})
 endif()
+
+add_executable(ocellus_tracks real_tracks.cpp)
+target_link_libraries(ocellus_tracks PRIVATE ocellus::sim)
+ocellus_warnings(ocellus_tracks)

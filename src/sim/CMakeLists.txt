@@ -7,6 +7,7 @@ ocellus_module(sim
     scenarios/color_tour.cpp scenarios/tour_exam.cpp scenarios/touring.cpp
     scenarios/tour_again.cpp scenarios/venues.cpp
     scenarios/fetch.cpp scenarios/latency.cpp scenarios/schooling.cpp scenarios/slip.cpp
+    scenarios/crossing.cpp scenarios/crowd.cpp
     outcome_text.cpp scenario.cpp scenarios/driver.cpp scenarios/waypoints.cpp
     scenarios/chase.cpp scenarios/light_change.cpp scenarios/light_hour.cpp
   KERNELS carpet.cpp sensor.cpp trace.cpp

@@ -30,6 +30,8 @@ std::span<const Scenario> scenarios() {
                               slip_scenario(),
                               blind_slip_scenario(),
                               latency_scenario(),
+                              closing_gap_scenario(),
+                              crowd_scenario(),
                               fetch_scenario(),
                               light_change_scenario(),
                               light_hour_scenario(),

@@ -14,7 +14,7 @@ struct Mover {
   Vec2 at;
   Vec2 velocity;
   Vec2 acceleration;
-  double doubt = 0;  ///< Sigma of the velocity, in m/s. It is large for a newcomer.
+  double rested = 0;  ///< For how many seconds it has stood.
 
   /// Where it will most likely be, and how fast, `ahead` seconds after `time`. One that brakes
   /// comes to rest, and any other change of velocity soon ends.
@@ -25,7 +25,8 @@ struct Mover {
 /// nothing once warm.
 class Traffic {
  public:
-  /// One frame's positions. Those that are not finite are ignored, as is a frame from the past.
+  /// One frame's positions. Those that are not finite are ignored, as is a frame from the past. A
+  /// robot that frames lack is kept for half a second.
   void see(double time, std::span<const Vec2> positions);
 
   [[nodiscard]] std::span<const Mover> movers() const { return movers_; }
@@ -34,8 +35,25 @@ class Traffic {
   void discs_at(double time, double radius, std::vector<MovingDisc>& discs) const;
 
  private:
-  /// Of position, velocity and acceleration, alike along both axes.
-  using Covariance = std::array<std::array<double, 3>, 3>;
+  /// A Kalman filter of position, velocity and acceleration, with both axes equally sure.
+  struct Belief {
+    std::array<Vec2, 3> state;
+    std::array<std::array<double, 3>, 3> covariance;
+
+    [[nodiscard]] Belief blended(const Belief& other, double share) const;
+    void go_on(double seconds, double jerk);
+    /// Returns the log of how likely the position was.
+    double correct(Vec2 position);
+  };
+
+  /// One filter takes the robot to cruise, and so is steady. The other takes it to change its
+  /// velocity, and so is quick. They are weighed by how well they foresee each position.
+  struct Filters {
+    Belief cruising;
+    Belief changing;
+    double chance_of_change;
+    Vec2 rest;  // Where it stands, or last stood.
+  };
 
   struct Pairing {
     double distance;
@@ -43,13 +61,21 @@ class Traffic {
     std::size_t position;
   };
 
+  struct Beat {
+    double time = 0;
+    double period = 0;
+    int count = 0;
+  };
+
+  [[nodiscard]] double steadied(double arrival);
   void pair_up(double time, std::span<const Vec2> positions);
-  void update(std::size_t mover, double time, Vec2 position);
+  void update(std::size_t index, double time, Vec2 position);
 
   std::vector<Mover> movers_;
-  std::vector<Covariance> covariances_;
+  std::vector<Filters> filters_;
   std::vector<Pairing> pairings_;
   std::vector<bool> claimed_;
+  Beat beat_;
   double newest_ = -std::numeric_limits<double>::infinity();
 };
 

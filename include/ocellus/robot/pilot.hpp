@@ -24,6 +24,9 @@ struct PilotOptions {
   double position_tolerance = 0.005;
   double heading_tolerance = 0.02;
   PlanOptions plan;
+  /// The chance that another robot brakes for ours when ours stands still. At 1 it waits for a gap,
+  /// and with less it gets out of their way.
+  double trust = 1;
 };
 
 enum class PilotStatus {

@@ -5,6 +5,7 @@
 #include "follower.hpp"
 #include "lookout.hpp"
 #include "ocellus/drive/predictor.hpp"
+#include "ocellus/plan/dodger.hpp"
 
 namespace ocellus {
 namespace {
@@ -24,6 +25,9 @@ Result<> check_setup(const DriveModel& model, const PilotOptions& options) {
     if (size >= 0 && size <= 10) continue;
     return fail("bad_option", "the margin, settling and tolerances must be from 0 to 10, not {}",
                 size);
+  }
+  if (!(options.trust >= 0 && options.trust <= 1)) {
+    return fail("bad_option", "the trust must be from 0 to 1, not {}", options.trust);
   }
   return check_limits(options.limits, options.bounds);
 }
@@ -45,11 +49,18 @@ class Pilot::Helm {
         predictor_(model),
         planner_(options.plan),
         follower_(body.chassis(), model, options),
+        dodger_({.radius = body.chassis().radius,
+                 .speed = options.limits.speed,
+                 .acceleration = follower_.limits().acceleration,
+                 .moves_sideways = body.chassis().kinematics.moves_sideways(),
+                 .trust = options.trust}),
         scene_{.bounds = options.bounds,
                .radius = body.chassis().radius + options.margin,
                .keep_out = options.keep_out,
                .speed = options.limits.speed,
-               .horizon = 1} {}
+               .horizon = 0.25} {
+    route.path.reserve(64);
+  }
 
   void aim(const std::optional<Goal>& goal) {
     goal_ = goal;
@@ -114,7 +125,8 @@ class Pilot::Helm {
     if (Result<> planned = plan(resting.position, goal, now); !planned) {
       return fail(planned.error());
     }
-    const Vec2 wanted = wanted_velocity(elapsed);
+    const Vec2 along_route = wanted_velocity(elapsed);
+    const Vec2 wanted = dodge(resting.position, now).value_or(along_route);
     const Twist next =
         follower_.steer(resting.heading, wanted, wanted_turn(resting.heading, goal), elapsed);
     if (!follower_.is_still() || !is_in_place_ || !is_facing_) moved_at_ = now;
@@ -128,13 +140,21 @@ class Pilot::Helm {
     return seen ? predictor_.predict(now - seen->time + response_.delay) : std::nullopt;
   }
 
+  /// On the clock of the sightings, when the wheels will have answered a command that is sent now.
+  [[nodiscard]] double acts_at(double now) const {
+    return now + response_.delay + response_.motor_lag;
+  }
+
   Result<> plan(Vec2 start, const Goal& goal, double now) {
     if (!std::isfinite(norm(goal.position) + goal.heading.value_or(0))) {
       return fail("bad_goal", "a goal must be made of numbers");
     }
     scene_.start = start;
     scene_.goal = goal.position;
-    lookout_.discs_at(now + response_.delay + response_.motor_lag, scene_.obstacles);
+    lookout_.discs_at(acts_at(now), scene_.obstacles);
+    if (dodger_.is_in_a_crowd() && !lookout_.is_rough()) {
+      std::erase_if(scene_.obstacles, [](const MovingDisc& a) { return a.velocity != Vec2{}; });
+    }
     return planner_.plan(scene_).map([&](const Route* planned) { route = *planned; });
   }
 
@@ -147,6 +167,12 @@ class Pilot::Helm {
         is_within(options_.position_tolerance, std::max(route.length, way_to_stop), is_in_place_);
     if (is_in_place_) return {};
     return follower_.able_to_stop(follower_.velocity_along(route.path, elapsed), scene_, elapsed);
+  }
+
+  std::optional<Vec2> dodge(Vec2 position, double now) {
+    if (lookout_.is_rough()) return std::nullopt;
+    return dodger_.dodge({acts_at(now), position, follower_.velocity()}, scene_, route.path,
+                         lookout_.traffic(), lookout_.others_radius());
   }
 
   double wanted_turn(double heading, const Goal& goal) {
@@ -171,6 +197,7 @@ class Pilot::Helm {
   PosePredictor predictor_;
   PathPlanner planner_;
   pilot::Follower follower_;
+  Dodger dodger_;
   PlanScene scene_;
 
   std::optional<Goal> goal_;

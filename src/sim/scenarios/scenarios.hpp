@@ -11,6 +11,8 @@ namespace ocellus::sim {
 [[nodiscard]] Scenario blind_slip_scenario();
 [[nodiscard]] Scenario latency_scenario();
 [[nodiscard]] Scenario fetch_scenario();
+[[nodiscard]] Scenario closing_gap_scenario();
+[[nodiscard]] Scenario crowd_scenario();
 [[nodiscard]] Scenario color_tour_scenario(Planner planner);
 [[nodiscard]] Scenario corridor_tour_scenario(Planner planner);
 [[nodiscard]] Scenario tour_again_scenario();

@@ -21,7 +21,7 @@ class Planner {
     Real loyalty = Real(0.15);
     /// Bounds a generation's time, in tests of a leg against an obstacle. Each child is sure of
     /// its share, and one that needs more than is left is given up.
-    int32_t effort = 1700;
+    int32_t effort = 1500;
     uint32_t seed = 0;
   };
 
