@@ -10,6 +10,7 @@ target_sources(ocellus PRIVATE capture.cpp export_scripts.cpp recording.cpp repl
 target_sources(ocellus PRIVATE calibrate_sensor.cpp live_printer.cpp run_feed.cpp run_pictures.cpp
   sim_source.cpp)
 target_sources(ocellus PRIVATE drive.cpp overhead_options.cpp ssl.cpp)
+target_sources(ocellus PRIVATE pilot.cpp pilot_robot.cpp)
 target_link_libraries(ocellus PRIVATE ocellus::dewarp ocellus::io ocellus::sim CLI11::CLI11)
 target_compile_definitions(ocellus PRIVATE OCELLUS_VERSION="${PROJECT_VERSION}")
 # No time is spent here, and optimising CLI11 fully would double the build.

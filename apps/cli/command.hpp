@@ -30,6 +30,7 @@ Command add_serial(CLI::App& app);
 Command add_dewarp(CLI::App& app);
 Command add_drive(CLI::App& app);
 Command add_field(CLI::App& app);
+Command add_pilot(CLI::App& app);
 Command add_mirror(CLI::App& app);
 Command add_plan(CLI::App& app);
 Command add_sim(CLI::App& app);

@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <system_error>
@@ -17,6 +19,7 @@ namespace {
 
 bool bar_is_showing = false;
 bool waits_to_tell = true;
+std::atomic<bool> told_to_end = false;
 
 bool is_terminal(int descriptor) {
   const char* kind = std::getenv("TERM");
@@ -53,6 +56,15 @@ void tell(std::string_view kind, std::string_view message) noexcept {
 }
 
 void never_wait_to_tell() { waits_to_tell = false; }
+
+void end_on_signals() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { told_to_end = true; };
+  action.sa_flags = SA_RESTART | SA_RESETHAND;
+  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
+}
+
+bool is_told_to_end() { return told_to_end; }
 
 bool prints_in_color() { return is_terminal(STDOUT_FILENO) && std::getenv("NO_COLOR") == nullptr; }
 

@@ -19,6 +19,10 @@ void tell(std::string_view kind, std::string_view message) noexcept;
 /// From now on, a message for which standard error has no room is dropped.
 void never_wait_to_tell();
 
+/// From now on, the first interrupt only asks the program to end. A second ends it at once.
+void end_on_signals();
+[[nodiscard]] bool is_told_to_end();
+
 /// Whether standard output is a terminal that shows colours.
 [[nodiscard]] bool prints_in_color();
 

@@ -23,9 +23,10 @@ Result<> run_command_line(int argc, char** argv) {
   app.set_version_flag("--version", "ocellus " OCELLUS_VERSION);
   app.require_subcommand(0, 1);
   const std::vector<Command> commands{
-      add_calibrate(app), add_run(app),    add_camera(app),    add_export(app), add_import(app),
-      add_capture(app),   add_serial(app), add_recording(app), add_dewarp(app), add_field(app),
-      add_mirror(app),    add_sim(app),    add_ssl(app),       add_drive(app),  add_plan(app),
+      add_calibrate(app), add_run(app),     add_camera(app), add_export(app),
+      add_import(app),    add_capture(app), add_serial(app), add_recording(app),
+      add_dewarp(app),    add_field(app),   add_mirror(app), add_sim(app),
+      add_ssl(app),       add_drive(app),   add_plan(app),   add_pilot(app),
   };
   app.footer(kExample);
 

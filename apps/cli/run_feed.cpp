@@ -1,9 +1,7 @@
 #include "run_feed.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
-#include <csignal>
 #include <map>
 
 #include "console.hpp"
@@ -73,16 +71,6 @@ class FileFeed final : public Feed {
   std::vector<News> news_;
 };
 
-std::atomic<bool> told_to_end = false;
-
-/// The first signal lets the run close its outputs. A second ends it at once.
-void end_on_signals() {
-  struct sigaction action{};
-  action.sa_handler = [](int) { told_to_end = true; };
-  action.sa_flags = SA_RESTART | SA_RESETHAND;
-  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
-}
-
 class LiveFeed final : public Feed {
  public:
   LiveFeed(const std::vector<CameraFeed::Camera>& cameras, std::optional<double> seconds)
@@ -97,7 +85,7 @@ class LiveFeed final : public Feed {
   }
 
   Result<std::span<const News>> next() override {
-    while (!told_to_end && camera_clock() < end_.value_or(INFINITY)) {
+    while (!is_told_to_end() && camera_clock() < end_.value_or(INFINITY)) {
       auto news = feed_.next();
       if (!news && news.error().code == "source_ended") break;
       if (news && news->empty()) continue;

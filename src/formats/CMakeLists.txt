@@ -14,6 +14,7 @@ ocellus_module(formats
     plan_files.cpp
     exports/camera_boards.cpp exports/camera_scripts.cpp exports/capture_reader.cpp
     exports/box_fit.cpp exports/c_header.cpp exports/class_names.cpp exports/cmvision.cpp
+    exports/c_driving.cpp
     exports/color_file.cpp exports/color_spaces.cpp exports/examples.cpp exports/export.cpp
     exports/floor_grid.cpp exports/hsv_files.cpp exports/import.cpp exports/score.cpp
     exports/openmv_module.cpp exports/openmv_script.cpp exports/ssl_vision.cpp

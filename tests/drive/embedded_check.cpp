@@ -1,6 +1,7 @@
 #include "ocellus/embedded/network.hpp"
 #include "ocellus/embedded/odometry.hpp"
 #include "ocellus/embedded/planner.hpp"
+#include "ocellus/embedded/reckoner.hpp"
 #include "ocellus/embedded/slip_map.hpp"
 #include "ocellus/embedded/wheel_pid.hpp"
 

@@ -34,7 +34,11 @@ constexpr std::string_view kHead =
 #define OCELLUS_EXPORT_H
 
 #include <stdint.h>
+{parts}
+#endif
+)";
 
+constexpr std::string_view kClasses = R"(
 enum {{
 {classes}}};
 enum {{ OCELLUS_CLASSES = {count}, OCELLUS_WIDTH = {width}, OCELLUS_HEIGHT = {height} }};
@@ -108,7 +112,7 @@ std::string literal(std::string_view text) {
   return '"' + escaped + '"';
 }
 
-std::string head_text(const Profile& profile, std::size_t bytes) {
+std::string classes_text(const Profile& profile) {
   std::string classes;
   std::vector<std::string> literals;
   std::set<std::string> taken;
@@ -119,8 +123,7 @@ std::string head_text(const Profile& profile, std::size_t bytes) {
     classes += fmt::format("  OCELLUS_CLASS_{} = {},\n", word, literals.size());
     literals.push_back(literal(name));
   }
-  return fmt::format(kHead, fmt::arg("bytes", bytes), fmt::arg("classes", classes),
-                     fmt::arg("count", literals.size()),
+  return fmt::format(kClasses, fmt::arg("classes", classes), fmt::arg("count", literals.size()),
                      fmt::arg("width", profile.camera.size.width),
                      fmt::arg("height", profile.camera.size.height),
                      fmt::arg("names", fmt::to_string(fmt::join(literals, ", "))));
@@ -145,19 +148,30 @@ std::string map_text(const FloorGrid& grid) {
 }  // namespace
 
 Result<Export> export_c_header(const Profile& profile, const Palette& palette, std::size_t budget) {
+  Export made = c_driving(profile);
+  const std::size_t for_driving = made.bytes.value_or(0);
+  const auto finish = [&](const std::string& seeing, std::size_t bytes) {
+    made.bytes = for_driving + bytes;
+    made.text = fmt::format(kHead, fmt::arg("bytes", for_driving + bytes),
+                            fmt::arg("parts", seeing + made.text));
+    return made;
+  };
   const std::optional<Camera> camera = profile.camera.placed();
-  const std::size_t least = kDepths.back().bytes() + (camera ? kLeastMapBytes : 0);
+  const std::size_t least =
+      for_driving +
+      (profile.has_colors() ? kDepths.back().bytes() + (camera ? kLeastMapBytes : 0) : 0);
   if (budget < least) {
     return fail("small_budget", "a budget of {} bytes is too small: this header needs at least {}",
                 budget, least);
   }
+  if (!profile.has_colors()) return finish("", 0);
+  budget -= for_driving;
   const std::size_t for_table = budget - (camera ? std::max(budget / 8, kLeastMapBytes) : 0);
   const Depth depth =
       *std::ranges::find_if(kDepths, [&](const Depth& each) { return each.bytes() <= for_table; });
   std::vector<Label> cells(depth.cells());
   coarsen(palette, [&](Rgb color) { return depth.cell_of(color); }, cells);
 
-  Export made;
   made.scores = score_classes(palette, [&](Rgb color) { return cells[depth.cell_of(color)]; });
   std::size_t bytes = depth.bytes();
   std::string map = "\n#define OCELLUS_HAS_FLOOR_MAP 0\n";
@@ -169,9 +183,7 @@ Result<Export> export_c_header(const Profile& profile, const Palette& palette, s
   } else {
     made.problems.push_back(no_floor_map());
   }
-  made.bytes = bytes;
-  made.text = head_text(profile, bytes) + table_text(depth, cells) + map + "\n#endif\n";
-  return made;
+  return finish(classes_text(profile) + table_text(depth, cells) + map, bytes);
 }
 
 }  // namespace ocellus::exports

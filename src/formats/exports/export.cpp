@@ -61,7 +61,9 @@ Result<> exports::check_light(const Profile& profile, int light) {
 }
 
 Result<Export> export_colors(const Profile& profile, const ExportOptions& options) {
-  Result<Export> made = check_has_colors(profile)
+  const bool holds_driving = options.format == ColorFormat::kCHeader && profile.drive &&
+                             profile.drive->input == DriveInput::kCommands;
+  Result<Export> made = (holds_driving ? Result<>{} : check_has_colors(profile))
                             .and_then([&] { return exports::check_light(profile, options.light); })
                             .and_then([&] { return convert(profile, options); });
   if (!made) return made;

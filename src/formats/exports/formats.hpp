@@ -31,6 +31,9 @@ namespace ocellus::exports {
 [[nodiscard]] Result<Export> export_c_header(const Profile& profile, const Palette& palette,
                                              std::size_t budget);
 
+/// The part of a C header that holds the slip map and the robot's weights, if there are any.
+[[nodiscard]] Export c_driving(const Profile& profile);
+
 // What they share.
 
 /// A name with `_` for all but its letters and digits, and not too long for any reader.

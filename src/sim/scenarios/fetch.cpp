@@ -32,28 +32,19 @@ class Fetcher {
   Fetcher(Body& body, const Field& field, CycleClock& clock, Executor* executor)
       : body_(body), field_(field), clock_(clock), executor_(executor), trail_(body.chassis()) {}
 
-  /// It drives once round the field by its wheels and gyro, and stops now and then for a frame.
+  /// It drives round the field by its wheels and gyro, and stops now and then for a frame. If those
+  /// frames teach too little, it goes round again.
   Result<> calibrate() {
-    constexpr int kStops = 12;
-    const Vec2 half = 0.34 * field_.floor.size.value_or(Vec2{});
     Calibrator calibrator(field_, {.executor = executor_});
-    for (int stop = 0; stop < kStops; ++stop) {
-      const Vec2 round = towards(kPi * (2.0 * stop / kStops - 0.75));
-      const Result<> added =
-          grope_to({half.x * round.x, 0.85 * half.y * round.y}).and_then([&](const Senses& senses) {
-            return senses.frame ? calibrator.add(senses.frame->image, "the camera") : Result<>{};
-          });
-      if (!added) return added;
+    for (const double first_stop : {0.0, -0.5}) {
+      if (Result<> gone = go_round(first_stop, calibrator); !gone) return gone;
+      Result<Calibration> calibration = calibrator.finish();
+      if (!calibration || !calibration->geometry) continue;
+      profile = std::move(calibration->profile);
+      eyes = std::make_unique<SeeingBody>(body_, profile);
+      return {};
     }
-    Result<Calibration> calibration = calibrator.finish();
-    if (!calibration) return fail(calibration.error());
-    if (!calibration->geometry) {
-      return fail(calibration->problems.empty() ? Problem{"no_geometry", "it learned no geometry"}
-                                                : calibration->problems.back());
-    }
-    profile = std::move(calibration->profile);
-    eyes = std::make_unique<SeeingBody>(body_, profile);
-    return {};
+    return fail("no_geometry", "two rounds of frames taught no geometry");
   }
 
   Result<> learn_to_drive(FunctionRef<void()> after_cycle) {
@@ -103,6 +94,20 @@ class Fetcher {
   [[nodiscard]] Zone within_lines(double inset) const {
     const Vec2 corner = field_.floor.size.value_or(Vec2{}) / 2 - Vec2{inset, inset};
     return {-1 * corner, corner};
+  }
+
+  Result<> go_round(double first_stop, Calibrator& calibrator) {
+    constexpr int kStops = 12;
+    const Vec2 half = 0.34 * field_.floor.size.value_or(Vec2{});
+    for (int stop = 0; stop < kStops; ++stop) {
+      const Vec2 round = towards(kPi * (2 * (first_stop + stop) / kStops - 0.75));
+      const Result<> added =
+          grope_to({half.x * round.x, 0.85 * half.y * round.y}).and_then([&](const Senses& senses) {
+            return senses.frame ? calibrator.add(senses.frame->image, "the camera") : Result<>{};
+          });
+      if (!added) return added;
+    }
+    return {};
   }
 
   /// Nose first, so that slip only turns and shrinks the whole round. It looks seldom, since each
@@ -170,7 +175,7 @@ class FetchTrial {
                               })
                               .and_then([&] {
                                 blame_contacts("on its test drive");
-              judge_learning();
+                                judge_learning();
                                 return robot_.go_to({{-0.8, 0}, 0}, watch);
                               })
                               .and_then([&] { return play(); });
@@ -223,12 +228,9 @@ class FetchTrial {
     set_scene({{0, ball}}, opponents);
     const double began = clock_.now();
     double least_gap = 1;
-    const Result<> stood = robot_.go_to({{-0.8, 0}, 0}, [&] { film(); });
-    const Result<> fetched = stood.and_then([&] {
-      return robot_.fetch(0.55, [&] {
-        least_gap = std::min(least_gap, move_opponents());
-        film();
-      });
+    const Result<> fetched = robot_.fetch(0.55, [&] {
+      least_gap = std::min(least_gap, move_opponents());
+      film();
     });
     if (!fetched) return fetched;
     const Moment& moment = simulator_.moment();
