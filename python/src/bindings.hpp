@@ -43,4 +43,7 @@ void bind_vision(py::module_& module);
 
 void bind_dewarper(py::module_& module);
 
+/// `plan`, `Planner` and `Route`.
+void bind_planning(py::module_& module);
+
 }  // namespace ocellus::python

@@ -246,4 +246,5 @@ PYBIND11_MODULE(_core, module) {
   bind_blobs(module);
   bind_segmenter(module);
   bind_dewarper(module);
+  bind_planning(module);
 }

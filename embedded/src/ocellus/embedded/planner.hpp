@@ -21,7 +21,7 @@ class Planner {
     Real loyalty = Real(0.15);
     /// Bounds a generation's time, in tests of a leg against an obstacle. Each child is sure of
     /// its share, and one that needs more than is left is given up.
-    int32_t effort = 1500;
+    int32_t effort = 1600;
     uint32_t seed = 0;
   };
 
@@ -44,7 +44,7 @@ class Planner {
     moves_ = scene_.anything_moves();
     if (!moves_) scene_.horizon = 0;
     // To free an end takes time too.
-    tests_ = status_ == RouteStatus::kOk ? 0 : options_.effort / 6;
+    tests_ = status_ == RouteStatus::kOk ? 0 : options_.effort / 3;
     allowed_ = options_.effort;
     drop_passed(course_);
     for (int i = 0; i < kParents; ++i) {

@@ -32,9 +32,8 @@ class NearestFree {
     for (int i = 0; i < count; ++i) offer_nearest(outline(i));
     for (int i = 0; i < count; ++i) {
       const Outline a = outline(i);
-      for (int j = i + 1; j < count && fabs(gap_to(a)) < distance_; ++j) {
-        offer_crossings(a, outline(j));
-      }
+      const Real gap = fabs(gap_to(a));
+      for (int j = i + 1; j < count && gap < distance_; ++j) offer_crossings(a, outline(j));
     }
   }
 
@@ -74,9 +73,9 @@ class NearestFree {
   }
 
   void offer(Vec point) {
-    const Real distance = norm(point - blocked_);
-    if (!(distance < distance_) || !scene_.is_free(point, time_)) return;
-    distance_ = distance;
+    const Vec way = point - blocked_;
+    if (!(dot(way, way) < distance_ * distance_) || !scene_.is_free(point, time_)) return;
+    distance_ = norm(way);
     best_ = point;
   }
 
@@ -98,8 +97,9 @@ class NearestFree {
     Vec middle = foot(b, a.at);
     Vec along = b.along;
     if (b.is_circle) {
+      const Real widest = a.radius + b.radius;
+      if (b.at == a.at || dot(b.at - a.at, b.at - a.at) > widest * widest) return;
       const Real apart = norm(b.at - a.at);
-      if (!(apart > 0) || apart > a.radius + b.radius) return;
       const Vec way = (1 / apart) * (b.at - a.at);
       middle = a.at + ((apart + (a.radius * a.radius - b.radius * b.radius) / apart) / 2) * way;
       along = left_of(way);
