@@ -253,6 +253,11 @@ void add_pilot_go(CLI::App& pilot, PilotArguments& arguments) {
                    "The time constant of the last approach (default: 0.06)")
       ->type_name("S")
       ->check(between(0.01, 2));
+  command
+      ->add_option("--trust", arguments.pilot.trust,
+                   "The chance that others brake for a robot that stands (default: 1)")
+      ->type_name("P")
+      ->check(between(0, 1));
   command->add_option("--seconds", arguments.patience, "The most for each goal (default: 30)")
       ->type_name("S")
       ->check(between(0.1, 3600));

@@ -21,8 +21,7 @@ class Lookout {
   /// The newest pose, unless none has come for a while, or it was already old when it came.
   [[nodiscard]] std::optional<TimedPose> fresh_pose(double now) const;
 
-  /// The others as they will be at `time`. One that has stood for a while is taken to stay, since
-  /// the noise in its velocity would otherwise sweep it across any route that passes near.
+  /// The others as they will be at `time`.
   void discs_at(double time, std::vector<MovingDisc>& discs) const;
 
   [[nodiscard]] const Traffic& traffic() const { return traffic_; }
@@ -34,22 +33,12 @@ class Lookout {
   [[nodiscard]] double others_radius() const { return others_radius_; }
 
  private:
-  /// A place at which some robot has been seen again and again.
-  struct Spot {
-    Vec2 mean;
-    double since = 0;
-    double until = 0;
-  };
-
-  void note_spot(Vec2 position, double time);
-
   std::optional<TimedPose> newest_;
   double received_at_ = 0;
   Traffic traffic_;
   double others_radius_ = 0;
   bool is_rough_ = false;
-  std::vector<Vec2> positions_;
-  std::vector<Spot> spots_;
+  std::vector<Vec2> positions_;  // In the latest frame.
 };
 
 /// Negative outside.
