@@ -46,4 +46,7 @@ void bind_dewarper(py::module_& module);
 /// `plan`, `Planner` and `Route`.
 void bind_planning(py::module_& module);
 
+/// `Drive`, which is a `DriveModel`, and all that learns or uses one.
+void bind_drive(py::module_& module);
+
 }  // namespace ocellus::python

@@ -159,6 +159,8 @@ void bind_profile(py::module_& module) {
                              [](Self self) { return names_if_learned(self.profile, true); })
       .def_property_readonly("unseen",
                              [](Self self) { return names_if_learned(self.profile, false); })
+      .def_property_readonly(
+          "drive", [](Self self) { return self.profile.drive; }, "Its driving, if it has any.")
       .def_property_readonly("lights", &lights_of, "The light that was learned last comes first.")
       .def_property_readonly(
           "problems", [](Self self) { return self.problems; },
@@ -247,4 +249,5 @@ PYBIND11_MODULE(_core, module) {
   bind_segmenter(module);
   bind_dewarper(module);
   bind_planning(module);
+  bind_drive(module);
 }

@@ -34,12 +34,13 @@ int nearest_node(Vec2 direction) {
          kSlipNodes;
 }
 
-/// A node is known if the robot travelled for a while within some 20 degrees of it, because it was
-/// told to. So twelve directions cover the ring.
+/// A node is known if the robot travelled that way for a while because it was told to, or did so
+/// within 30 degrees on both sides. So twelve directions cover the ring, and nothing is
+/// extrapolated.
 std::uint64_t known_nodes(std::span<const DriveLog> logs, DriveInput input,
                           const Response& response) {
-  constexpr int kNeighbours = 3;
-  constexpr double kLeastSeconds = 0.5;
+  constexpr int kBridged = 5;
+  constexpr double kLeastSeconds = 0.3;
   std::vector<Vec2> velocities;
   std::vector<double> speeds;
   for_each_window(logs, input, [&](const Stretch& stretch, const InputIntegral& inputs, double t) {
@@ -53,14 +54,21 @@ std::uint64_t known_nodes(std::span<const DriveLog> logs, DriveInput input,
   const double brisk = 0.25 * quantile(speeds, 0.9);
   std::array<double, kSlipNodes> seconds{};
   for (const Vec2 velocity : velocities) {
-    if (norm(velocity) < brisk) continue;
-    for (int i = -kNeighbours; i <= kNeighbours; ++i) {
-      seconds[(nearest_node(velocity) + i + kSlipNodes) % kSlipNodes] += kStride;
-    }
+    if (norm(velocity) >= brisk) seconds[nearest_node(velocity)] += kStride;
   }
+  // A long drive passes through many directions at its corners, and learns little of them.
+  const double enough =
+      std::max(kLeastSeconds, 0.004 * kStride * static_cast<double>(speeds.size()));
+  const auto driven = [&](int from, int to) {
+    double sum = 0;
+    for (int i = from; i <= to; ++i) sum += seconds[(i + kSlipNodes) % kSlipNodes];
+    return sum >= enough;
+  };
   std::uint64_t known = 0;
   for (int i = 0; i < kSlipNodes; ++i) {
-    if (seconds[i] >= kLeastSeconds) known |= std::uint64_t{1} << i;
+    if (driven(i - 1, i + 1) || (driven(i - kBridged, i) && driven(i, i + kBridged))) {
+      known |= std::uint64_t{1} << i;
+    }
   }
   return known;
 }

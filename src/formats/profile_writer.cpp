@@ -91,12 +91,9 @@ std::string laid_out(const Json& json) {
   return text + '\n';
 }
 
-bool only_drives(const Profile& profile) { return profile.drive && !profile.has_camera(); }
-
-/// The oldest that no program would misread. Those that know no driving carry it over unread, but
-/// would take a profile with no camera for a damaged one.
-int format_for(const Profile& profile) {
-  if (only_drives(profile)) return 4;
+/// The oldest that no program would misread. One that knows no driving would lose it in a copy.
+int format_for(const Profile& profile, const Json& earlier) {
+  if (profile.drive || earlier.contains("drive")) return 4;
   if (!profile.other_cameras.empty() || profile.camera.mount != Mount{}) return 3;
   return profile.has_colors() && !profile.camera.optics ? 1 : 2;
 }
@@ -131,9 +128,9 @@ void write_other_cameras(const Profile& profile, Json& json) {
 
 std::string to_json(const Profile& profile, std::string_view earlier) {
   Json json = earlier.empty() ? Json::object() : Json::parse(earlier);
-  json["format"] = format_for(profile);
+  json["format"] = format_for(profile, json);
   write_one_camera(profile, json);
-  if (only_drives(profile)) json.erase("camera");
+  if (profile.drive && !profile.has_camera()) json.erase("camera");
   if (profile.drive) write_drive(*profile.drive, json["drive"]);
   json.erase("serial");
   if (profile.serial) json["serial"] = serial_json(*profile.serial);

@@ -69,13 +69,13 @@ TEST(ProfileJson, TheThirdFormatStaysReadable) {
 
 TEST(ProfileJson, KeepsWhatItDoesNotKnowAndNothingStale) {
   Json earlier = Json::parse(to_json(made_profile(1, "vsss")));
-  earlier["drive"] = {{"latency", 0.08}};
+  earlier["weather"] = {{"latency", 0.08}};
   earlier["camera"]["serial"] = "A7";
   earlier["palettes"]["evening"] = 5;
   const std::string text = to_json(made_profile(2), earlier.dump());
   EXPECT_TRUE(reads_as(text, made_profile(2)));
   const Json saved = Json::parse(text);
-  EXPECT_EQ(saved["drive"], earlier["drive"]);
+  EXPECT_EQ(saved["weather"], earlier["weather"]);
   EXPECT_EQ(saved["camera"]["serial"], "A7");
   EXPECT_EQ(saved["palettes"]["evening"], 5);
 }

@@ -5,7 +5,7 @@
 option(OCELLUS_FUZZ "Link the fuzzers with libFuzzer" OFF)
 
 add_custom_target(fuzzers)
-foreach(name camera_file color_file field hints packet picture pixels plan_scene profile recording
+foreach(name camera_file color_file drive_log field hints packet picture pixels plan_scene profile recording
     source_text ssl_log)
   if(OCELLUS_FUZZ)
     add_executable(${name}_fuzzer ${name}_fuzzer.cpp)

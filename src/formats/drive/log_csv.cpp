@@ -93,6 +93,7 @@ Result<std::vector<LoggedRobot>> parse_drive_csv(std::string_view text,
   for (int column = 0; column < std::ssize(kLogColumns); ++column) {
     if (is_among(found, column)) places.push_back(column);
   }
+  std::array<bool, kLogColumns.size()> filled{};
   DriveLogBuilder builder{std::string(file_name)};
   const auto take = [&](const csv::Row& cells) -> Result<> {
     // Logs that were joined repeat their header.
@@ -105,13 +106,21 @@ Result<std::vector<LoggedRobot>> parse_drive_csv(std::string_view text,
       const Result<double> value = value_in(cells.cells[i], places[i]);
       if (!value) return fail(value.error());
       row[places[i]] = *value;
+      filled[places[i]] |= !std::isnan(*value);
     }
     return add_row(row, builder);
   };
-  return csv::read(text, {"bad_log", found, true, true}, file_name, take).and_then([&] {
-    // A match's table has a row only for a sighting.
-    return std::move(builder).finish(!is_among(found, kFresh) && !is_among(found, kId));
-  });
+  const Result<> read = csv::read(text, {"bad_log", found, true, true}, file_name, take);
+  if (!read) return fail(read.error());
+  for (const int first : {kX, kCommand, kWheels}) {
+    const auto group = std::span(filled).subspan(first, 3);
+    const auto empty = std::ranges::find(group, false);
+    if (empty == group.end() || std::ranges::count(group, true) == 0) continue;
+    return fail("missing_column", "{}: the column {} is empty; if there is no such motion, write 0",
+                file_name, kLogColumns[first + (empty - group.begin())]);
+  }
+  // A match's table has a row only for a sighting.
+  return std::move(builder).finish(!is_among(found, kFresh) && !is_among(found, kId));
 }
 
 std::vector<PredictedRow> predict_rows(const DriveModel& model, std::span<const LoggedRobot> robots,
