@@ -4,7 +4,7 @@
 
 #include "ocellus/core/numbers.hpp"
 
-// The constants were fitted on simulated crowds, for the fewest contacts and delays.
+// The constants were fitted on simulated crowds, and those of swerving on recorded matches.
 
 namespace ocellus {
 namespace {
@@ -36,7 +36,11 @@ constexpr double kDoubt = 0.1;    // What is left of going on, when it seems to 
 constexpr double kFacing = 0.05;  // One that would miss us by less than this faces us.
 constexpr double kResumeWeight = 0.051;
 constexpr double kFullSpeed = 1;
-constexpr double kAimed = 0.098;  // The chance that a new way leads at us.
+constexpr double kNoSwerve = 0.2;        // Less is noise.
+constexpr double kFast = 0.5;            // The swerving expected of each m/s above a brisk pace.
+constexpr double kSwerveBlur = 1.2;      // In m/s, for each m/s² of swerving.
+constexpr double kSwerveReaction = 0.5;  // Seconds, likewise.
+constexpr double kAimed = 0.098;         // The chance that a new way leads at us.
 
 // How long we need to get out of the way, and how quickly the danger fades after that.
 constexpr double kReaction = 0.19;
@@ -95,6 +99,10 @@ Futures::Intentions Futures::intentions_of(const Mover& mover) const {
   const double creeping = 1 - (speed + kCreepLead * along) / kCreeping;
   const double turning = std::min(1.0, kUnnoticed * rate + std::max({braking, creeping, 0.0}));
 
+  // Robots in a match go in curves, and so need a wider berth and an earlier one.
+  const double wild =
+      std::max(0.0, mover.swerving - kNoSwerve) + kFast * std::max(0.0, speed - kFullSpeed - 0.1);
+
   Intentions all{.begin = {0, 0, 0, 0, 0.1F, 0.26F, 0.48F, 0.75F}};
   const Vec2 push = mover.acceleration / std::max(1.0, norm(mover.acceleration) / kBrakes);
   all.weight[0] = kSteadyWeight * (1 + kDoubt - awake * turning);
@@ -105,8 +113,8 @@ Futures::Intentions Futures::intentions_of(const Mover& mover) const {
   for (int k = 0; k < kGoingOn; ++k) {
     all.sets_off[k] = kNever;
     all.blur[k] = kBlur;
-    all.blur_rate[k] = awake * kBlurRate;
-    all.avoidable[k] = kReaction + (1 - awake);
+    all.blur_rate[k] = awake * (kBlurRate + kSwerveBlur * wild);
+    all.avoidable[k] = kReaction + kSwerveReaction * wild + (1 - awake);
     all.fading[k] = 1 / kFading;
   }
   // One that is slow on its way at us may have braked for us, and go on as soon as we move.

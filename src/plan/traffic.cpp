@@ -14,14 +14,17 @@ constexpr double kWobble = 0.001;    // The density of changes in a cruising one
 constexpr double kRestRadius = 0.02;
 constexpr double kStands = 0.4;
 
-constexpr double kNoise = 0.0022;    // Metres: the camera's.
-constexpr double kJerk = 20;         // The density of changes in acceleration, in m²/s⁵.
-constexpr double kMemory = 0.5;      // Seconds for which a robot that is not seen is kept.
-constexpr double kTopSpeed = 4;      // No robot has gone further than this allows.
-constexpr double kTopPush = 4;       // A greater acceleration is noise.
-constexpr double kPushTime = 0.04;   // How long an acceleration is trusted to last,
-constexpr double kBrakeTime = 0.3;   // and how long braking is.
-constexpr double kJumpLimit = 0.15;  // Where cameras overlap, positions jump.
+constexpr double kNoise = 0.0022;      // Metres: the camera's.
+constexpr double kTiming = 0.001;      // Seconds: the doubt in when a frame was taken.
+constexpr double kJumpSigmas = 4;      // No change of velocity surprises by so much.
+constexpr double kSwerveMemory = 1.5;  // Seconds.
+constexpr double kJerk = 20;           // The density of changes in acceleration, in m²/s⁵.
+constexpr double kMemory = 0.5;        // Seconds for which a robot that is not seen is kept.
+constexpr double kTopSpeed = 4;        // No robot has gone further than this allows.
+constexpr double kTopPush = 4;         // A greater acceleration is noise.
+constexpr double kPushTime = 0.04;     // How long an acceleration is trusted to last,
+constexpr double kBrakeTime = 0.3;     // and how long braking is.
+constexpr double kJumpLimit = 0.15;    // Where cameras overlap, positions jump.
 
 Vec2 limited(Vec2 a, double most) { return norm(a) > most ? (most / norm(a)) * a : a; }
 
@@ -118,15 +121,33 @@ void Traffic::update(std::size_t index, double time, Vec2 position) {
 
   cruising.go_on(elapsed, 0);
   changing.go_on(elapsed, kJerk);
+  const double noise = kNoise * kNoise + dot(mover.velocity, mover.velocity) * kTiming * kTiming;
+
+  // Where cameras overlap, a position jumps while the velocity stays. Only a second jump the same
+  // way is a real change.
+  Vec2 jump = position - changing.state[0];
+  if (dot(jump, jump) > kJumpSigmas * kJumpSigmas * (changing.covariance[0][0] + noise) &&
+      dot(jump, filters.jump) <= 0) {
+    for (Belief* belief : {&cruising, &changing}) belief->covariance[0][0] += 4 * dot(jump, jump);
+  } else {
+    jump = {};
+  }
   const double odds =
-      std::clamp(cruising.correct(position) - changing.correct(position), -9.0, 9.0);
+      std::clamp(cruising.correct(position, noise) - changing.correct(position, noise), -9.0, 9.0);
   const double chance = expected / (expected + (1 - expected) * std::exp(odds));
   const bool stays = norm(position - filters.rest) < kRestRadius;
   filters = {cruising, changing, std::clamp(chance, 1e-3, 1 - 1e-3),
-             stays ? filters.rest : position};
+             stays ? filters.rest : position, jump};
 
   const auto [at, velocity, acceleration] = cruising.blended(changing, chance).state;
-  mover = {time, at, velocity, acceleration, stays ? mover.rested + elapsed : 0};
+  const double swerve = std::abs(cross(velocity, acceleration)) / std::max(norm(velocity), 1.0);
+  mover = {
+      time,
+      at,
+      velocity,
+      acceleration,
+      stays ? mover.rested + elapsed : 0,
+      std::lerp(mover.swerving, std::min(swerve, kTopPush), -std::expm1(-elapsed / kSwerveMemory))};
   // Noise would set a standing robot wandering.
   if (mover.rested > kStands) mover.velocity = mover.acceleration = {};
 }
@@ -162,9 +183,9 @@ void Traffic::Belief::go_on(double seconds, double jerk) {
   *this = next;
 }
 
-double Traffic::Belief::correct(Vec2 position) {
+double Traffic::Belief::correct(Vec2 position, double noise) {
   const std::array<double, 3> links = covariance[0];
-  const double spread = links[0] + kNoise * kNoise;
+  const double spread = links[0] + noise;
   const Vec2 surprise = position - state[0];
   for (int i = 0; i < 3; ++i) {
     state[i] = state[i] + (links[i] / spread) * surprise;

@@ -41,6 +41,16 @@ TEST(Traffic, NoticesBrakingWithinFiveFrames) {
   EXPECT_NEAR(traffic.movers()[0].after(1, 0).at.x, 1.0 / 6, 0.05);
 }
 
+TEST(Traffic, KeepsAVelocityWhereCamerasDisagree) {
+  Traffic traffic;
+  for (int frame = 0; frame < 60; ++frame) {
+    const double offset = frame > 30 && frame % 4 < 2 ? 0.05 : 0;
+    traffic.see(frame * kFrame, std::array{Vec2{2 * frame * kFrame, offset}});
+    if (frame < 20) continue;
+    EXPECT_LT(norm(traffic.movers()[0].velocity - Vec2{2, 0}), 0.1) << frame;
+  }
+}
+
 struct Encounter {
   double least_distance = 9;
   double arrival = 99;

@@ -14,7 +14,8 @@ struct Mover {
   Vec2 at;
   Vec2 velocity;
   Vec2 acceleration;
-  double rested = 0;  ///< For how many seconds it has stood.
+  double rested = 0;    ///< For how many seconds it has stood.
+  double swerving = 0;  ///< Its usual acceleration across its way, of late.
 
   /// Where it will most likely be, and how fast, `ahead` seconds after `time`. One that brakes
   /// comes to rest, and any other change of velocity soon ends.
@@ -42,8 +43,8 @@ class Traffic {
 
     [[nodiscard]] Belief blended(const Belief& other, double share) const;
     void go_on(double seconds, double jerk);
-    /// Returns the log of how likely the position was.
-    double correct(Vec2 position);
+    /// Returns the log of how likely the position was. The noise is a variance.
+    double correct(Vec2 position, double noise);
   };
 
   /// One filter takes the robot to cruise, and so is steady. The other takes it to change its
@@ -53,6 +54,7 @@ class Traffic {
     Belief changing;
     double chance_of_change;
     Vec2 rest;  // Where it stands, or last stood.
+    Vec2 jump;  // Of its last position, if that jumped.
   };
 
   struct Pairing {
