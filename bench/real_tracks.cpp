@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <fstream>
 #include <map>
+#include <sstream>
 
 #include "../src/sim/scenarios/crossing.hpp"
 
@@ -28,9 +29,9 @@ class Match {
       Sighting seen{};
       int team = 0;
       int id = 0;
-      const int count = std::sscanf(line.c_str(), "%lf,%d,%d,%lf,%lf", &seen.time, &team, &id,
-                                    &seen.at.x, &seen.at.y);
-      if (count < 5 || team == 2) continue;
+      std::ranges::replace(line, ',', ' ');
+      std::istringstream cells(line);
+      if (!(cells >> seen.time >> team >> id >> seen.at.x >> seen.at.y) || team == 2) continue;
       tracks_[{team, id}].push_back(seen);
       end_ = std::max(end_, seen.time);
     }

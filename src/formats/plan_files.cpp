@@ -37,7 +37,7 @@ Zone read_zone(const JsonEntry& entry) {
   return {{left, bottom}, {right, top}};
 }
 
-PlanScene read_scene(const JsonEntry& root) {
+PlanScene read_plan_scene(const JsonEntry& root) {
   refuse_near_misses(
       root, {"bounds", "radius", "start", "goal", "obstacles", "keep_out", "speed", "horizon"});
   PlanScene scene{.bounds = read_zone(root["bounds"]),
@@ -68,14 +68,14 @@ std::string cause_of(const Json::parse_error& error, std::string_view json) {
   return fmt::format("it is not JSON in UTF-8, from column {}", error.byte);
 }
 
-constexpr Vec2 kPanel{480, 390};
+constexpr Vec2 kScenePanel{480, 390};
 constexpr double kBorder = 12;
 constexpr double kCaption = 22;
 
 /// One scene, as large as fits its place on the sheet.
-class Panel {
+class ScenePanel {
  public:
-  Panel(const PlannedScene& planned, Vec2 corner)
+  ScenePanel(const PlannedScene& planned, Vec2 corner)
       : planned_(planned), scene_(planned.scene), corner_(corner) {
     Zone shown = scene_.bounds;
     for (const Vec2 end : {scene_.start, scene_.goal}) {
@@ -85,15 +85,15 @@ class Panel {
     const double rim = 2 * scene_.radius + 1e-3;
     const Vec2 size = shown.high - shown.low + Vec2{rim, rim};
     middle_ = 0.5 * (shown.low + shown.high);
-    scale_ =
-        std::min((kPanel.x - 2 * kBorder) / size.x, (kPanel.y - 2 * kBorder - kCaption) / size.y);
+    scale_ = std::min((kScenePanel.x - 2 * kBorder) / size.x,
+                      (kScenePanel.y - 2 * kBorder - kCaption) / size.y);
   }
 
   [[nodiscard]] std::string drawing() const {
     const Route& route = planned_.route;
     // An inner drawing clips whatever lies far outside the bounds.
     std::string text = fmt::format("<svg x='{}' y='{}' width='{}' height='{}'>\n", corner_.x,
-                                   corner_.y, kPanel.x, kPanel.y);
+                                   corner_.y, kScenePanel.x, kScenePanel.y);
     text += box(scene_.bounds, 0, "fill='#f3f8f1' stroke='#8aa584'");
     for (const Zone& zone : scene_.keep_out) text += box(zone, scene_.radius, "fill='#f8e0dc'");
     for (const MovingDisc& disc : scene_.obstacles) {
@@ -103,6 +103,7 @@ class Panel {
     for (const MovingDisc& disc : scene_.obstacles) text += obstacle(disc);
 
     std::vector<Vec2> path;
+    path.reserve(route.path.size());
     for (const Vec2 point : route.path) path.push_back(at(point));
     text += circle(scene_.start, scene_.radius, "fill='#9cc3f0'");
     text += circle(scene_.goal, scene_.radius, "fill='none' stroke='#1a8f3c' stroke-width='2'");
@@ -118,7 +119,7 @@ class Panel {
  private:
   [[nodiscard]] Vec2 at(Vec2 point) const {
     const Vec2 offset = scale_ * (point - middle_);
-    return {kPanel.x / 2 + offset.x, (kPanel.y + kCaption) / 2 - offset.y};
+    return {kScenePanel.x / 2 + offset.x, (kScenePanel.y + kCaption) / 2 - offset.y};
   }
 
   [[nodiscard]] std::string circle(Vec2 centre, double radius, std::string_view style) const {
@@ -173,7 +174,7 @@ Result<PlanScene> parse_plan_scene(std::string_view json) {
   try {
     const Json root = parse_bounded(json);
     if (!root.is_object()) return fail("bad_scene", "it should be one scene, as a JSON object");
-    return read_scene(JsonEntry(root, ""));
+    return read_plan_scene(JsonEntry(root, ""));
   } catch (const JsonMistake& mistake) {
     return fail("bad_scene", "{}", mistake.what());
   } catch (const Json::parse_error& error) {
@@ -202,10 +203,10 @@ std::string planned_scenes_svg(std::span<const PlannedScene> planned) {
   std::string text = fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
       "font-family='sans-serif' font-size='14'>\n<rect width='{0}' height='{1}' fill='white'/>\n",
-      columns * kPanel.x, rows * kPanel.y);
+      columns * kScenePanel.x, rows * kScenePanel.y);
   for (int i = 0; i < count; ++i) {
     const auto [row, column] = std::div(i, columns);
-    text += Panel(planned[i], {column * kPanel.x, row * kPanel.y}).drawing();
+    text += ScenePanel(planned[i], {column * kScenePanel.x, row * kScenePanel.y}).drawing();
   }
   return text + "</svg>\n";
 }

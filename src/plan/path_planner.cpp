@@ -14,7 +14,7 @@ using Scene = embedded::PlanScene<double>;
 using Evolution = embedded::Planner<double, 40>;
 
 /// A route has settled when this many generations in a row have hardly shortened it.
-constexpr int kPatience = 40;
+constexpr int kIdleGenerations = 40;
 constexpr int kMostGenerations = 500;
 
 bool is_size(double value) { return value >= 0 && value <= 1e4; }
@@ -146,7 +146,7 @@ class PathPlanner::Work {
 
   void breed_until_settled(int most) {
     double record = std::numeric_limits<double>::infinity();
-    for (int i = 0, idle = 0; i < most && idle < kPatience; ++i) {
+    for (int i = 0, idle = 0; i < most && idle < kIdleGenerations; ++i) {
       evolution_.breed();
       if (!evolution_.is_free()) continue;
       ++idle;

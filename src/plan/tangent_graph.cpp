@@ -182,7 +182,8 @@ void TangentGraph::trace_back() {
     chain_.push_back(i);
   }
   waypoints_.clear();
-  for (auto i = chain_.rbegin(); i != chain_.rend(); ++i) (void)add_arc(steps_[*i]);
+  std::ranges::reverse(chain_);
+  for (const int step : chain_) (void)add_arc(steps_[step]);
 }
 
 }  // namespace ocellus

@@ -242,8 +242,10 @@ TEST(Planner, ABoardsPlannerLeadsARobotToItsGoalInSinglePrecision) {
   for (int trial = 0; trial < 40; ++trial) {
     const PlanScene truth = test::blocked_scene({4.5, 3}, 21, random);
     std::vector<embedded::Disc<float>> discs;
+    discs.reserve(21);
     for (const MovingDisc& disc : truth.obstacles) discs.push_back({spot(disc.at), 0.09F, {0, 0}});
     std::vector<embedded::Area<float>> areas;
+    areas.reserve(2);
     for (const Zone& zone : truth.keep_out) areas.push_back({spot(zone.low), spot(zone.high)});
     embedded::PlanScene<float> scene{
         {{-4.5, -3}, {4.5, 3}}, 0.09F, spot(truth.start), spot(truth.goal),
