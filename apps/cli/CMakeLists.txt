@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 add_executable(ocellus
   camera.cpp camera_summary.cpp
   mirror.cpp mirror_summary.cpp
-  light_notes.cpp main.cpp calibrate.cpp console.cpp field.cpp report.cpp run.cpp sim.cpp source_arguments.cpp
+  event_notes.cpp main.cpp calibrate.cpp console.cpp field.cpp report.cpp run.cpp sim.cpp source_arguments.cpp
   summary.cpp)
 target_sources(ocellus PRIVATE dewarp.cpp export.cpp import.cpp plan.cpp sim_scenarios.cpp)
 target_sources(ocellus PRIVATE capture.cpp export_scripts.cpp recording.cpp replay_feed.cpp serial.cpp)

@@ -4,7 +4,7 @@
 #include "camera_option.hpp"
 #include "command.hpp"
 #include "console.hpp"
-#include "light_notes.hpp"
+#include "event_notes.hpp"
 #include "live_printer.hpp"
 #include "ocellus/formats/rig_json.hpp"
 #include "ocellus/io/files.hpp"
@@ -204,7 +204,7 @@ class Run {
   SceneTable table_;
   InputGuard inputs_;
   std::vector<PictureWriter> pictures_;
-  std::vector<LightNotes> notes_;
+  std::vector<EventNotes> notes_;
   std::vector<CameraSight> sights_;
   LivePrinter printer_;
   std::int64_t turns_ = 0;
@@ -227,12 +227,13 @@ Result<> run(RunArguments& arguments) {
   if (Result<> open = run.open(); !open) return open;
 
   const Result<> played = run.play();
-  const Result<> closed = run.close();
+  Result<> closed = run.close();
   // What was learned before a source broke off is worth keeping too.
-  const Result<> saved =
+  Result<> saved =
       arguments.save ? save_learned(run.profile(), *profile, arguments.profile) : Result<>{};
   if (!played) return fail(played.error());
-  return closed ? saved : closed;
+  if (!closed) return closed;
+  return saved;
 }
 
 }  // namespace

@@ -97,7 +97,7 @@ std::optional<double> RigWatch::find_edge(const ImageView& frame, const Spoke& s
     const Vec2 pixel = spoke.middle + side * i * step_ * spoke.outward;
     if (!is_inside(frame.size, pixel)) continue;
     const Rgb color =
-        rgb_at(frame, static_cast<int>(pixel.x + 0.5), static_cast<int>(pixel.y + 0.5));
+        rgb_at(frame, std::lround(pixel.x), std::lround(pixel.y));
     if (!own) own = color;
     const int off = distance(*own, color);
     if (off > kEdge) return side * step_ * (i - 1.0 * (off - kEdge) / (off - before));

@@ -70,6 +70,14 @@ TEST_F(Lights, OneLightSeenFromManyPlacesStaysOne) {
   }
 }
 
+TEST_F(Lights, AWallOrARobotThatFillsTheViewIsNoOtherFloor) {
+  const sim::World ahead = relit(sim::draw_world(field, View::kForward, {208, 160}, 335), lux(1600));
+  std::vector<RgbImage> frames(10);
+  for (int i = 0; i < 10; ++i) frames[i] = sim::render(ahead, sim::draw_moment(ahead, 20 + i)).frame;
+  const Calibration calibration = calibrate_colors(field, frames, {.view = View::kForward}).value();
+  EXPECT_EQ(calibration.profile.palette_count(), 1);
+}
+
 TEST_F(Lights, ABallShownUnderOneLightIsKnownUnderTheOther) {
   std::vector<RgbImage> frames = render_frames(world, 4);
   std::ranges::move(render_frames(relit(world, lux(300)), 4, BallPlace::kAbsent),

@@ -178,8 +178,9 @@ def check_knock(profile, frames):
     assert events(pictures) == []
     assert events(slid) == ["camera_moved", "camera_refitted"]
     truth = places(calibrated, pictures)
-    ignored, mended = (np.median(np.nan_to_num(np.hypot(*(places(each, slid) - truth).T), nan=np.inf))
-                       for each in (calibrated, vision.profile()))
-    print(f"slid by {shift} px each way: off by {ignored:.3f} m if ignored, {mended:.3f} m refitted")
+    ignored, mended = (
+        np.median(np.nan_to_num(np.hypot(*(places(each, slid) - truth).T), nan=np.inf))
+        for each in (calibrated, vision.profile()))
+    print(f"slid {shift} px each way: off by {ignored:.3f} m if ignored, {mended:.3f} m refitted")
     assert mended < min(0.05, ignored / 2)
     assert vision.roll_back_camera() and not vision.roll_back_camera()

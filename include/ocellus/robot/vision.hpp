@@ -39,7 +39,7 @@ struct VisionOptions {
 [[nodiscard]] Result<> check_frame(const CameraSetup& camera, const ImageView& frame);
 
 /// The per-frame loop: from a frame to the objects in it and the robot's pose. It allocates nothing
-/// once warm, for as long as the light holds.
+/// once warm, for as long as the light and the mirror hold.
 class Vision {
  public:
   explicit Vision(const Profile& profile, const VisionOptions& options = {});

@@ -1,5 +1,6 @@
 #include "ocellus/calibrate/camera_refit.hpp"
 
+#include <cmath>
 #include <numbers>
 
 #include "line_fit.hpp"
@@ -80,8 +81,8 @@ Mask moved_mask(const RefitTask& task, const Camera& camera) {
       const Vec2 away = pixel - centre;
       const double out = std::min(1.0, dot(away, away) / (radius * radius));
       const Vec2 was = pixel - at_body - out * (at_rim - at_body);
-      hidden(x, y) = task.hidden(std::clamp(static_cast<int>(was.x + 0.5), 0, width - 1),
-                                 std::clamp(static_cast<int>(was.y + 0.5), 0, height - 1));
+      hidden(x, y) = task.hidden(std::clamp<int>(std::lround(was.x), 0, width - 1),
+                                 std::clamp<int>(std::lround(was.y), 0, height - 1));
     }
   }
   return hidden;

@@ -1,4 +1,4 @@
-#include "light_notes.hpp"
+#include "event_notes.hpp"
 
 #include <fmt/format.h>
 
@@ -12,6 +12,8 @@ namespace {
 std::string text_of(std::string_view event, const LightState& light) {
   if (event == "light_changed") return "the light changed";
   if (event == "light_relearned") return "the colours were learned again";
+  if (event == "camera_moved") return "the mirror has been knocked";
+  if (event == "camera_refitted") return "the mirror was refitted; --save keeps that";
   if (event == "light_switched") {
     return fmt::format("the light changed to one that is known, number {}", light.palette);
   }
@@ -23,7 +25,7 @@ std::string text_of(std::string_view event, const LightState& light) {
 
 }  // namespace
 
-void LightNotes::tell_of(const Scene& scene, std::int64_t frame) {
+void EventNotes::tell_of(const Scene& scene, std::int64_t frame) {
   for (const std::string_view event : scene.events) {
     tell("note", fmt::format("frame {}: {}", frame, text_of(event, scene.light)));
   }

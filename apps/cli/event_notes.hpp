@@ -6,8 +6,8 @@
 
 namespace ocellus::cli {
 
-/// Tells a person, on standard error, what the light does during a run.
-class LightNotes {
+/// Tells a person, on standard error, what the light and the mirror do during a run.
+class EventNotes {
  public:
   void tell_of(const Scene& scene, std::int64_t frame);
 
