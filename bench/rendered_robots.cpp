@@ -1,4 +1,4 @@
-// ocellus_robots [WORLDS [FRAMES [ROW]]]: ids, positions and headings of rendered robots. Every
+// ocellus_robots [WORLDS [FIRST [ROW]]]: ids, positions and headings of rendered robots. Every
 // frame is judged alone, with no help from tracking.
 
 #include <fmt/core.h>
@@ -50,7 +50,8 @@ bool add_world(const Setup& setup, std::uint64_t seed, int frames, RobotTally& t
   return true;
 }
 
-void run(int worlds, int frames, std::optional<int> only) {
+void run(int worlds, int first, std::optional<int> only) {
+  constexpr int kFrames = 12;
   const std::vector<Setup> setups{{"ssl-b", {2448, 2048}, 22, {{}}},
                                   {"ssl-b", {1920, 1080}, 22, {{}}},
                                   {"ssl-a", {2448, 2048}, 22, {{1, 0}, {-1, 0}}},
@@ -65,8 +66,9 @@ void run(int worlds, int frames, std::optional<int> only) {
     if (only && only != row) continue;
     RobotTally tally;
     int calibrated = 0;
-    for (int seed = 1; seed <= worlds; ++seed)
-      calibrated += add_world(setup, seed, frames, tally) ? 1 : 0;
+    for (int seed = first; seed < first + worlds; ++seed) {
+      calibrated += add_world(setup, seed, kFrames, tally) ? 1 : 0;
+    }
     const auto spread = [](const std::vector<double>& errors, double unit) {
       return fmt::format("{:.1f}, {:.1f}, {:.1f}", unit * median(errors),
                          unit * quantile(errors, 0.99), unit * quantile(errors, 1));
@@ -84,9 +86,9 @@ void run(int worlds, int frames, std::optional<int> only) {
 }  // namespace ocellus::test
 
 int main(int argc, char** argv) try {
-  ocellus::test::run(argc > 1 ? std::stoi(argv[1]) : 6, argc > 2 ? std::stoi(argv[2]) : 12,
+  ocellus::test::run(argc > 1 ? std::stoi(argv[1]) : 6, argc > 2 ? std::stoi(argv[2]) : 101,
                      argc > 3 ? std::optional(std::stoi(argv[3])) : std::nullopt);
 } catch (const std::exception&) {
-  std::fputs("usage: ocellus_robots [WORLDS [FRAMES [ROW]]]\n", stderr);
+  std::fputs("usage: ocellus_robots [WORLDS [FIRST [ROW]]]\n", stderr);
   return 2;
 }

@@ -168,7 +168,7 @@ TEST_F(SmallSize, ReadsDotsThatTheTableTakesForCarpet) {
     time += 10;
     frame = bare;
     add_robot(robot, kBlue, 8);
-    constexpr Rgb kShaded{50, 115, 55};
+    constexpr Rgb kShaded{42, 105, 52};
     ASSERT_NE(profile.palette.table[kShaded], field.label_of("green"));
     for (const Vec2 dot : kPlaces) disc(robot, dot, 0.021, kShaded);
     expect_robot(robots(), robot, "robot_blue", 8);

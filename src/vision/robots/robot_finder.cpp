@@ -177,7 +177,8 @@ struct RobotFinder::Search {
       const double scale = finder.camera_ ? 1 : std::sqrt(area / area_of(own));
       const std::optional<TagPose> pose = reader.turned_to_dots({*slant, centre, {scale, 0}});
       const std::optional<TagReading> reading = pose ? reader.read(*pose) : std::nullopt;
-      if (reading && reading->whole) weigh(*reading);
+      // With no geometry, no known size speaks for it.
+      if (reading && reading->whole && (finder.camera_ || reading->quality > 0.8)) weigh(*reading);
     }
     // Small round spots are what clutter has most of.
     const double least = team.tag.patches[0].round ? 0.48 : kConvincing;
