@@ -10,7 +10,7 @@ endforeach()
 
 Python_add_library(ocellus_python MODULE WITH_SOABI
   src/array_layout.cpp src/cameras.cpp src/dewarper.cpp src/lights.cpp src/module.cpp
-  src/drive.cpp src/plan.cpp src/vision.cpp)
+  src/drive.cpp src/pilot.cpp src/plan.cpp src/vision.cpp)
 set_target_properties(ocellus_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 target_link_libraries(ocellus_python PRIVATE ocellus::dewarp ocellus::io pybind11::headers)
 target_compile_definitions(ocellus_python PRIVATE OCELLUS_VERSION="${PROJECT_VERSION}")

@@ -359,3 +359,99 @@ def learn_drive(
     sizes: bool = False,
     seed: int = 0,
 ) -> DriveLesson: ...
+
+_Bounds = Sequence[float]
+
+class Body: ...
+
+class ManualBody(Body):
+    def __init__(
+        self,
+        wheels: Sequence[float] | None,
+        *,
+        wheel_distance: float = 0.08,
+        radius: float = 0.09,
+        top_wheel_speed: float = 1.2,
+    ) -> None: ...
+    def see(
+        self,
+        t: float,
+        pose: Sequence[float],
+        others: Sequence[Sequence[float]] = (),
+        *,
+        radius: float | None = None,
+    ) -> None: ...
+    @property
+    def command(self) -> tuple[float, float, float]: ...
+
+class LinkedBody(Body):
+    @staticmethod
+    def ssl_simulator(
+        control: str, vision: str, *, team: str = "blue", id: int = 0, interface: str = ""
+    ) -> LinkedBody: ...
+    @staticmethod
+    def serial(
+        device: _Path,
+        wheels: Sequence[float] | None,
+        *,
+        wheel_distance: float = 0.08,
+        radius: float = 0.09,
+        top_wheel_speed: float = 1.2,
+        metres_per_tick: float = 0.001,
+        baud: int | None = None,
+        camera: str | None = None,
+        profile: Profile | None = None,
+        vision: str | None = None,
+        team: str = "blue",
+        id: int = 0,
+        interface: str = "",
+    ) -> LinkedBody: ...
+    def next_cycle(self) -> float: ...
+    def close(self) -> None: ...
+    def __enter__(self) -> LinkedBody: ...
+    def __exit__(self, *details: object) -> None: ...
+
+class TestDrive:
+    def __init__(
+        self,
+        body: Body,
+        bounds: _Bounds,
+        *,
+        seconds: float = 60.0,
+        speed: float = 1.0,
+        acceleration: float = 2.0,
+        spin: float = 3.0,
+        seed: int = 0,
+    ) -> None: ...
+    def cycle(self, t: float) -> None: ...
+    @property
+    def is_over(self) -> bool: ...
+    def save(self, path: _Path) -> None: ...
+    def learn(self, *, network: bool = True) -> DriveLesson: ...
+
+class Pilot:
+    def __init__(
+        self,
+        body: Body,
+        drive: Drive,
+        bounds: _Bounds,
+        *,
+        keep_out: Sequence[_Bounds] = (),
+        speed: float = 1.0,
+        acceleration: float = 2.0,
+        spin: float = 3.0,
+        margin: float = 0.05,
+        settling: float = 0.06,
+        trust: float = 1.0,
+    ) -> None: ...
+    def go_to(self, x: float, y: float, heading: float | None = None) -> None: ...
+    def stop(self) -> None: ...
+    def cycle(self, t: float) -> str: ...
+    @property
+    def status(self) -> str: ...
+    @property
+    def pose(self) -> _Pose | None: ...
+    @property
+    def ball(self) -> tuple[float, float] | None: ...
+    @property
+    def path(self) -> list[tuple[float, float]]: ...

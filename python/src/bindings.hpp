@@ -49,4 +49,7 @@ void bind_planning(py::module_& module);
 /// `Drive`, which is a `DriveModel`, and all that learns or uses one.
 void bind_drive(py::module_& module);
 
+/// `Pilot`, `TestDrive` and the bodies that they drive.
+void bind_pilot(py::module_& module);
+
 }  // namespace ocellus::python

@@ -250,4 +250,5 @@ PYBIND11_MODULE(_core, module) {
   bind_dewarper(module);
   bind_planning(module);
   bind_drive(module);
+  bind_pilot(module);
 }

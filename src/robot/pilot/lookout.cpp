@@ -19,7 +19,8 @@ void Lookout::take(const Senses& senses, double now) {
       positions_.push_back(other->position);
       others_radius_ = std::max(others_radius_, other->radius);
       is_rough_ = other->is_rough;
-    } while (++other != senses.others.end() && other->time - first < kSameFrame);
+      ++other;
+    } while (other != senses.others.end() && other->time - first < kSameFrame);
     traffic_.see(first, positions_);
   }
   // An empty frame lets it forget those that have gone.

@@ -26,7 +26,7 @@ Result<> check_setup(const DriveModel& model, const PilotOptions& options) {
     return fail("bad_option", "the margin, settling and tolerances must be from 0 to 10, not {}",
                 size);
   }
-  if (!(options.trust >= 0 && options.trust <= 1)) {
+  if (std::isnan(options.trust) || options.trust < 0 || options.trust > 1) {
     return fail("bad_option", "the trust must be from 0 to 1, not {}", options.trust);
   }
   return check_limits(options.limits, options.bounds);

@@ -228,7 +228,7 @@ class FetchTrial {
     set_scene({{0, ball}}, opponents);
     const double began = clock_.now();
     double least_gap = 1;
-    const Result<> fetched = robot_.fetch(0.55, [&] {
+    Result<> fetched = robot_.fetch(0.55, [&] {
       least_gap = std::min(least_gap, move_opponents());
       film();
     });
