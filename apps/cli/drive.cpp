@@ -21,12 +21,12 @@ struct DriveArguments {
   bool json = false;
 };
 
-void tell_note(const Problem& problem) { tell("note", problem.message); }
+void tell_of_log(const Problem& problem) { tell("note", problem.message); }
 
 Result<std::vector<DriveLog>> read_logs(const std::vector<std::string>& paths) {
   std::vector<DriveLog> logs;
   for (const std::string& path : paths) {
-    Result<std::vector<LoggedRobot>> robots = load_drive_log(path, tell_note);
+    Result<std::vector<LoggedRobot>> robots = load_drive_log(path, tell_of_log);
     if (!robots) return fail(robots.error());
     append_logs(*std::move(robots), logs);
   }
@@ -70,7 +70,7 @@ Result<> learn_from_logs(DriveArguments arguments) {
     if (!written) return written;
   }
   if (arguments.json) return print(lesson_json(*lesson));
-  for (const Problem& problem : lesson->problems) tell_note(problem);
+  for (const Problem& problem : lesson->problems) tell_of_log(problem);
   return print(fmt::format("{}\nSaved {}{}.\n", lesson_text(*lesson), arguments.profile,
                            arguments.report ? " and " + *arguments.report : ""));
 }
@@ -89,7 +89,7 @@ Result<> predict_from_log(const DriveArguments& arguments) {
     model->own.reset();
     model->others.reset();
   }
-  const auto robots = load_drive_log(arguments.logs.front(), tell_note);
+  const auto robots = load_drive_log(arguments.logs.front(), tell_of_log);
   if (!robots) return fail(robots.error());
   if (!robots->front().number) note_missing_input(*model, robots->front().log);
   return print(predictions_csv(predict_rows(*model, *robots, arguments.ahead, !arguments.fixed)));

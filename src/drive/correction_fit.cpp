@@ -159,6 +159,7 @@ CorrectionFit fit_correction(std::span<const DriveLog> logs, const DriveModel& m
   std::vector<HiddenLayers> shapes{{112}, {96, 32}, {96, 32}, {112}};
   if (options.hidden) shapes = {*options.hidden};
   std::vector<Network> networks;
+  networks.reserve(shapes.size());
   for (const HiddenLayers hidden : shapes) {
     networks.push_back(trained(parts, static_cast<int>(networks.size()), hidden, options));
   }

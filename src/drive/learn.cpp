@@ -23,7 +23,7 @@ Result<> check_options(const DriveOptions& options) {
     return fail("bad_option", "a hidden layer has from 1 to {} units, not {}", Network::kMostUnits,
                 first < 1 || first > Network::kMostUnits ? first : second);
   }
-  if (!(options.effort >= 0.01 && options.effort <= 100)) {
+  if (std::isnan(options.effort) || options.effort < 0.01 || options.effort > 100) {
     return fail("bad_option", "the effort is from 0.01 to 100, not {}", options.effort);
   }
   return {};
@@ -235,10 +235,10 @@ Result<DriveScore> score_drive(const DriveModel& model, std::span<const DriveLog
   return score;
 }
 
-DriveModel merged(const std::optional<DriveModel>& before, DriveModel learned) {
+DriveModel merged(const std::optional<DriveModel>& before, const DriveModel& learned) {
   if (!before) return learned;
   DriveModel model = learned.input == DriveInput::kNone ? *before : learned;
-  model.others = learned.others ? std::move(learned.others) : before->others;
+  model.others = learned.others ? learned.others : before->others;
   if (model.on_board.empty()) model.on_board = before->on_board;
   return model;
 }

@@ -196,21 +196,22 @@ class Workshop {
   void backward(std::span<const float> weights, std::span<float> gradient) {
     constexpr int kHalfBlock = kDenseBlock / 2;
     int layer = 0;
-    for (auto link = links_.rbegin(); link != links_.rend(); ++link) {
-      Layer& from = layers_[link->from];
-      Layer& to = layers_[link->to];
-      if (std::exchange(layer, link->to) != link->to) {
-        pass_back(to.slopes, is_output(link->to) ? nullptr : to.values.data(),
+    for (std::size_t at = links_.size(); at-- > 0;) {
+      const Link& link = links_[at];
+      Layer& from = layers_[link.from];
+      Layer& to = layers_[link.to];
+      if (std::exchange(layer, link.to) != link.to) {
+        pass_back(to.slopes, is_output(link.to) ? nullptr : to.values.data(),
                   gradient.subspan(to.biases, to.width));
       }
-      multiply_add({from.values.data(), 1, from.width}, to.slopes.data(), &gradient[link->weights],
+      multiply_add({from.values.data(), 1, from.width}, to.slopes.data(), &gradient[link.weights],
                    (from.units + kHalfBlock - 1) / kHalfBlock * kHalfBlock, kBatch, to.width,
                    false);
-      if (link->from == 0) continue;
+      if (link.from == 0) continue;
       transposed_.resize(std::max<std::size_t>(transposed_.size(), from.width * to.width));
       for (int j = 0; j < to.units; ++j) {
         for (int i = 0; i < from.width; ++i) {
-          transposed_[j * from.width + i] = weights[link->weights + i * to.width + j];
+          transposed_[j * from.width + i] = weights[link.weights + i * to.width + j];
         }
       }
       multiply_add({to.slopes.data(), to.width}, transposed_.data(), from.slopes.data(), kBatch,

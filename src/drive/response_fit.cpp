@@ -150,6 +150,7 @@ std::vector<Piece> pieces_of(std::span<const DriveLog> logs, DriveInput input) {
   }
   if (pieces.size() <= kMostPieces) return pieces;
   std::vector<Piece> few;
+  few.reserve(kMostPieces);
   for (std::size_t i = 0; i < kMostPieces; ++i) {
     few.push_back(std::move(pieces[i * pieces.size() / kMostPieces]));
   }

@@ -123,6 +123,6 @@ struct DriveLesson {
                                              std::span<const DriveLog> logs);
 
 /// `learned`, with the parts that it lacks taken from `before`.
-[[nodiscard]] DriveModel merged(const std::optional<DriveModel>& before, DriveModel learned);
+[[nodiscard]] DriveModel merged(const std::optional<DriveModel>& before, const DriveModel& learned);
 
 }  // namespace ocellus

@@ -148,6 +148,7 @@ std::string slip_sections(const DriveLesson& lesson) {
 
 std::string latency_section(const DriveLesson& lesson) {
   std::vector<Vec2> points;
+  points.reserve(lesson.correlations.size());
   for (const auto [lag, correlation] : lesson.correlations)
     points.push_back({1000 * lag, correlation});
   if (points.empty()) return "";
