@@ -126,16 +126,23 @@ void add_learning_options(CLI::App& command, const std::shared_ptr<DriveArgument
   command.add_flag("--json", arguments->json, "Print the result as JSON");
   add_choice(command, "--slip", kSlipMethodNames, options.slip, "How the slip map is learned");
   add_choice(command, "--training", kTrainingNames, options.training, "How networks are trained");
-  const auto choose = [=](const std::vector<int>& units) {
-    arguments->options.hidden = {units[0], units.size() > 1 ? units[1] : 0};
+  // As one word, since a list would take a log that follows for its second number.
+  const auto choose = [=](const std::string& given) {
+    const std::vector<std::string> words = CLI::detail::split(given, ',');
+    std::array<int, 2> units{};
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      if (i == units.size() || !CLI::detail::lexical_cast(words[i], units[i]) || units[i] < 1 ||
+          units[i] > Network::kMostUnits) {
+        throw CLI::ValidationError(
+            "--hidden", fmt::format("'{}' should be one or two numbers from 1 to {}", given,
+                                    Network::kMostUnits));
+      }
+    }
+    arguments->options.hidden = {units[0], units[1]};
   };
   command
-      .add_option_function<std::vector<int>>("--hidden", choose,
-                                             "Train one network, of one or two hidden layers")
-      ->delimiter(',')
-      ->expected(1, 2)
-      ->allow_extra_args(false)
-      ->check(between(1, Network::kMostUnits))
+      .add_option_function<std::string>("--hidden", choose,
+                                        "Train one network, of one or two hidden layers")
       ->type_name("N[,N]");
   command.add_flag("--sizes", options.compare_sizes, "Also report the error by network size");
   command.add_option("--effort", options.effort, "Train for this many times as long")

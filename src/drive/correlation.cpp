@@ -93,8 +93,8 @@ Lags lags_of(const DriveLog& log, DriveInput input, double& travelled) {
 Result<> compare_clocks(const DriveLog& log, DriveInput input, const Lags& lags) {
   const std::vector<TwistSample>& samples = log.samples_of(input);
   double offset = log.poses.front().time - samples.front().time;
-  if (samples.front().time <= log.poses.back().time &&
-      samples.back().time >= log.poses.front().time) {
+  if (samples.front().time <= log.poses.back().time + Response::kLongestDelay &&
+      samples.back().time >= log.poses.front().time - Response::kLongestDelay) {
     // A drive that repeats itself has a peak for each period, so a far one must be clearly better.
     const int anywhere = lags.best(-kReach, kReach);
     const int near = lags.best(kLeastLag, kMostLag);

@@ -19,7 +19,7 @@ struct Smoothing {
   double fading = 0;  // Of the creep, looking ahead.
 };
 constexpr Smoothing kWithResponse{0.04, 0.25, 0.4};
-constexpr Smoothing kAlone{0.02, 0.07, 2};
+constexpr Smoothing kAlone{0.02, 0.07, 1000};
 
 Twist as_twist(const Pose& pose) { return twist_of(pose.position, pose.heading); }
 Pose as_pose(const Twist& twist) { return {velocity_of(twist), twist.spin}; }
