@@ -84,7 +84,11 @@ class Dodger::Work {
     for (int i = 0; i < kTries; ++i) {
       consider(i % 3 == 0 ? improviser_.fresh() : improviser_.varied(best_, following), 0);
     }
-    return best_[0].follows ? std::nullopt : std::optional(best_[0].velocity);
+    if (!best_[0].follows) return best_[0].velocity;
+    // A crowd leaves no room for a follower that is slower than was reckoned with.
+    constexpr double kLastApproach = 0.3;
+    if (is_in_a_crowd() && track_.length() > kLastApproach) return following;
+    return std::nullopt;
   }
 
   [[nodiscard]] bool is_in_a_crowd() const { return density_ > 0; }

@@ -47,7 +47,7 @@ constexpr double kReaction = 0.19;
 constexpr double kFading = 0.14;
 constexpr double kTurnReaction = 0.2;
 constexpr double kTurnFading = 0.25;
-constexpr double kNotice = 0.093;     // Seconds that we must have stood for it to stop in time,
+constexpr double kNotice = 0.115;     // Seconds that we must have stood for it to stop in time,
 constexpr double kNoticeRate = 0.14;  // and more for each m/s of its speed.
 
 /// How far one can go from `from` before leaving the bounds.
