@@ -95,14 +95,22 @@ void meter_lost_frames(const Survey& survey, std::span<Metering> meterings) {
   const double likeness = find_ground(alone);
   // A robot that faces a wall shows no floor either, but a wall has no lines.
   if (likeness < kLeastLikeness * most || !alone.typical[alone.line()]) return;
+  std::vector<std::pair<int, Metering>> found;
   for (std::size_t i = 0; i < lost.size(); ++i) {
     const Metering again = meter(alone, alone.sketches[i]);
     // A paint that the other frames show too is a wall or a goal, under the same light.
     if (again.floor && again.floor_share >= kLittle * most &&
-        is_tinted_throughout(plainest, again) &&
         share_with(*again.floor, survey, others) < kLittle * again.floor_share / 2) {
-      meterings[lost[i]] = again;
+      found.emplace_back(lost[i], again);
     }
+  }
+  // They all show one paint, so most of them speak for a frame whose hall has an odd colour.
+  const auto is_tinted = [&](const auto& each) {
+    return is_tinted_throughout(plainest, each.second);
+  };
+  const bool mostly = 2 * std::ranges::count_if(found, is_tinted) > std::ssize(found);
+  for (const auto& each : found) {
+    if (mostly || is_tinted(each)) meterings[each.first] = each.second;
   }
 }
 
