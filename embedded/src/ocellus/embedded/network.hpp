@@ -8,7 +8,7 @@ namespace ocellus {
 namespace embedded {
 
 /// Four units are worked at once: by one instruction where the processor can, or else by four.
-using Quad = float __attribute__((vector_size(16), aligned(4), may_alias));
+using Quad = float __attribute__((vector_size(16)));
 
 constexpr int in_whole_quads(int units) { return (units + 3) / 4 * 4; }
 
@@ -53,8 +53,13 @@ inline Quad squash(Quad x) {
   return near_tanh(x);
 }
 
-inline Quad quad_at(const float* values) { return *reinterpret_cast<const Quad*>(values); }
-inline void put_quad(Quad quad, float* values) { *reinterpret_cast<Quad*>(values) = quad; }
+// Float by float, since they need not be aligned as a quad is. Compilers join the four.
+inline Quad quad_at(const float* values) {
+  return Quad{values[0], values[1], values[2], values[3]};
+}
+inline void put_quad(Quad quad, float* values) {
+  for (int i = 0; i < 4; ++i) values[i] = quad[i];
+}
 
 /// `sum`, plus `count` values, each times the quad at the start of its row.
 __attribute__((always_inline)) inline Quad weighted_sum(Quad sum, const float* values, int count,
