@@ -95,8 +95,9 @@ std::optional<std::vector<float>> unpack_floats(std::string_view text) {
   std::vector<float> values;
   for (; !text.empty(); text.remove_prefix(kDigitsEach)) {
     std::uint32_t bits = 0;
-    const char* const end = text.data() + kDigitsEach;
-    if (std::from_chars(text.data(), end, bits, 16).ptr != end) return std::nullopt;
+    const std::span<const char> digits(text.substr(0, kDigitsEach));
+    const char* const end = digits.data() + digits.size();
+    if (std::from_chars(digits.data(), end, bits, 16).ptr != end) return std::nullopt;
     if (!std::isfinite(values.emplace_back(std::bit_cast<float>(bits)))) return std::nullopt;
   }
   return values;

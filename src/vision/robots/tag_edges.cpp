@@ -12,10 +12,12 @@ Vec3 levels_between(const ImageView& frame, Vec2 pixel) {
   const int x = static_cast<int>(pixel.x);
   const int y = static_cast<int>(pixel.y);
   Vec3 sum;
-  for (int i = 0; i < 4; ++i) {
-    const Rgb color = rgb_at(frame, x + i % 2, y + i / 2);
-    const double share = (1 - std::abs(x + i % 2 - pixel.x)) * (1 - std::abs(y + i / 2 - pixel.y));
-    sum = sum + share * Vec3{1.0 * color.r, 1.0 * color.g, 1.0 * color.b};
+  for (const int row : {y, y + 1}) {
+    for (const int column : {x, x + 1}) {
+      const Rgb color = rgb_at(frame, column, row);
+      const double share = (1 - std::abs(column - pixel.x)) * (1 - std::abs(row - pixel.y));
+      sum = sum + share * Vec3{1.0 * color.r, 1.0 * color.g, 1.0 * color.b};
+    }
   }
   return sum;
 }
