@@ -16,6 +16,7 @@ constexpr auto kLightHourFigures = std::to_array<Figure>({
     {"accuracy_first", Statistic::kMean, "accuracy_0"},
     {"accuracy_between", Statistic::kMean, "accuracy_1"},
     {"accuracy_last", Statistic::kMean, "accuracy_2"},
+    {"accuracy_last_if_restarted", Statistic::kMean, "restarted"},
     {"ball_seen_first", Statistic::kMean, "ball_0"},
     {"ball_seen_between", Statistic::kMean, "ball_1"},
     {"ball_seen_last", Statistic::kMean, "ball_2"},
@@ -77,6 +78,9 @@ Result<> play_an_hour(Chase& chase, Trial& trial) {
   Vision vision(*profile);
   Vision fixed(*profile, {.stills = true});
   Score one_table(field);
+  // The two ends show other places. This one starts for the last, and so tells what age has cost.
+  Vision restarted(*profile);
+  Score afresh(field);
   std::array<Tally, 3> tallies{{{Score(field)}, {Score(field)}, {Score(field)}}};
   double relearned = 0;
   double given_up = 0;
@@ -100,13 +104,17 @@ Result<> play_an_hour(Chase& chase, Trial& trial) {
       ++tally.balls;
       if (*found) ++tally.balls_seen;
     }
+    const bool is_last = frame.time >= kHour - kEnd && restarted.process(frame.image, frame.time);
     if (chase.shot().number % kLabelledEvery != 0) continue;
+    if (is_last) afresh.add(truth, restarted.labels(frame.image), {});
     tally.score.add(truth, vision.labels(frame.image), {});
     if (fixed.process(frame.image, 0)) one_table.add(truth, fixed.labels(frame.image), {});
   }
 
-  trial.samples = {
-      {"one_table", {one_table.accuracy()}}, {"relearned", {relearned}}, {"given_up", {given_up}}};
+  trial.samples = {{"one_table", {one_table.accuracy()}},
+                   {"relearned", {relearned}},
+                   {"given_up", {given_up}},
+                   {"restarted", {afresh.accuracy()}}};
   for (int i = 0; const Tally& tally : tallies) {
     trial.samples[fmt::format("accuracy_{}", i)] = {tally.score.accuracy()};
     trial.samples[fmt::format("ball_{}", i++)] = {tally.balls_seen /
