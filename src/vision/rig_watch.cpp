@@ -96,8 +96,7 @@ std::optional<double> RigWatch::find_edge(const ImageView& frame, const Spoke& s
   for (int i = -kReach; i <= kReach; ++i) {
     const Vec2 pixel = spoke.middle + side * i * step_ * spoke.outward;
     if (!is_inside(frame.size, pixel)) continue;
-    const Rgb color =
-        rgb_at(frame, std::lround(pixel.x), std::lround(pixel.y));
+    const Rgb color = rgb_at(frame, std::lround(pixel.x), std::lround(pixel.y));
     if (!own) own = color;
     const int off = distance(*own, color);
     if (off > kEdge) return side * step_ * (i - 1.0 * (off - kEdge) / (off - before));

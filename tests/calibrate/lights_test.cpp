@@ -71,9 +71,11 @@ TEST_F(Lights, OneLightSeenFromManyPlacesStaysOne) {
 }
 
 TEST_F(Lights, AWallOrARobotThatFillsTheViewIsNoOtherFloor) {
-  const sim::World ahead = relit(sim::draw_world(field, View::kForward, {208, 160}, 335), lux(1600));
+  const sim::World ahead =
+      relit(sim::draw_world(field, View::kForward, {208, 160}, 335), lux(1600));
   std::vector<RgbImage> frames(10);
-  for (int i = 0; i < 10; ++i) frames[i] = sim::render(ahead, sim::draw_moment(ahead, 20 + i)).frame;
+  for (int i = 0; i < 10; ++i)
+    frames[i] = sim::render(ahead, sim::draw_moment(ahead, 20 + i)).frame;
   const Calibration calibration = calibrate_colors(field, frames, {.view = View::kForward}).value();
   EXPECT_EQ(calibration.profile.palette_count(), 1);
 }

@@ -29,7 +29,8 @@ double moved_towards(double from, double to, double most) {
 double intrusion_at(Vec2 point, const PlanScene& scene, double at_bounds) {
   constexpr double kCreeping = 0.25;  // In m/s. Braking is no way to avoid what is any faster.
   double most = at_bounds - depth_in(scene.bounds, point);
-  for (const Zone& zone : scene.keep_out) most = std::max(most, depth_in(zone, point) + scene.radius);
+  for (const Zone& zone : scene.keep_out)
+    most = std::max(most, depth_in(zone, point) + scene.radius);
   for (const MovingDisc& disc : scene.obstacles) {
     if (norm(disc.velocity) > kCreeping) continue;
     most = std::max(most, disc.radius + scene.radius - norm(point - disc.at));
@@ -129,7 +130,8 @@ Vec2 Follower::able_to_stop(Vec2 wanted, const PlanScene& scene, double elapsed)
   if (intrusion_of({}) <= allowed || !chassis_.kinematics.moves_sideways()) return {};
   // It is too late for braking alone.
   const Vec2 aside = left_of(velocity_);
-  return std::ranges::min({Vec2{}, 0.5 * velocity_ + aside, 0.5 * velocity_ - aside}, {}, intrusion_of);
+  return std::ranges::min({Vec2{}, 0.5 * velocity_ + aside, 0.5 * velocity_ - aside}, {},
+                          intrusion_of);
 }
 
 double Follower::spin_for(double turn, double elapsed) const {

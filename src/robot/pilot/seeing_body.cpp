@@ -34,7 +34,8 @@ void SeeingBody::place_objects(const Scene& scene, Senses& senses) {
   const Pose pose = *scene.pose;
   pose_ = {pose, scene.time};
   constexpr double kRecall = 0.4;
-  std::erase_if(remembered_, [&](const OtherRobot& other) { return scene.time - other.time > kRecall; });
+  std::erase_if(remembered_,
+                [&](const OtherRobot& other) { return scene.time - other.time > kRecall; });
   double ball_confidence = 0;
   for (const SeenObject& object : scene.objects) {
     if (!object.position) continue;
