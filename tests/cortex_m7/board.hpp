@@ -62,9 +62,9 @@ inline uint32_t stack_bytes() {
 
 }  // namespace board
 
-extern "C" void fault() { board::leave(false); }
+extern "C" inline void fault() { board::leave(false); }
 
-extern "C" void reset() {
+extern "C" inline void reset() {
   *board::kCoprocessors |= 0xFU << 20U;
   asm volatile("dsb; isb");
   // The last bytes are the stack of this very function.
